@@ -1,0 +1,196 @@
+//! A disk in memory that behaves as any platform's.
+
+use std::collections::BTreeMap;
+use std::io;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Disk, Entry, EntryKind, FileId, IgnoreRules, Location, Platform, Step, Visitor};
+
+#[derive(Clone, Debug)]
+struct Node {
+    kind: EntryKind,
+    index: u64,
+    leads_to: String,
+}
+
+#[derive(Debug)]
+pub struct MemoryDisk {
+    platform: Platform,
+    nodes: BTreeMap<Location, Node>,
+    second_names: BTreeMap<Location, Location>,
+    /// Names beneath this folder ignore case.
+    caseless_beneath: Option<Location>,
+    failing: Option<(Location, io::ErrorKind)>,
+}
+
+impl MemoryDisk {
+    fn new(platform: Platform) -> Self {
+        let root = Node { kind: EntryKind::Folder, index: 0, leads_to: String::new() };
+        let caseless_beneath = (platform != Platform::Linux).then(Location::default);
+        let nodes = [(Location::default(), root)].into();
+        Self { platform, nodes, second_names: BTreeMap::new(), caseless_beneath, failing: None }
+    }
+
+    pub fn linux() -> Self {
+        Self::new(Platform::Linux)
+    }
+
+    /// Ignores case and Unicode form.
+    pub fn mac() -> Self {
+        Self::new(Platform::MacOs)
+    }
+
+    /// Ignores case.
+    pub fn windows() -> Self {
+        Self::new(Platform::Windows)
+    }
+
+    /// # Panics
+    /// If `path` is not absolute.
+    pub fn at(&self, path: &str) -> Location {
+        Location::parse(path, self.platform).unwrap()
+    }
+
+    #[must_use]
+    pub fn file(self, path: &str) -> Self {
+        self.with(path, EntryKind::File, "")
+    }
+
+    #[must_use]
+    pub fn folder(self, path: &str) -> Self {
+        self.with(path, EntryKind::Folder, "")
+    }
+
+    #[must_use]
+    pub fn link(self, path: &str, leads_to: &str) -> Self {
+        self.with(path, EntryKind::Symlink, leads_to)
+    }
+
+    #[must_use]
+    pub fn hard_link(self, path: &str, existing: &str) -> Self {
+        let mut disk = self.file(path);
+        disk.nodes.insert(disk.at(path), disk.nodes[&disk.at(existing)].clone());
+        disk
+    }
+
+    /// A short name or a mapped drive.
+    #[must_use]
+    pub fn second_name(mut self, path: &str, existing: &str) -> Self {
+        self.second_names.insert(self.at(path), self.at(existing));
+        self
+    }
+
+    #[must_use]
+    pub fn caseless_beneath(mut self, folder: Option<&str>) -> Self {
+        self.caseless_beneath = folder.map(|folder| self.at(folder));
+        self
+    }
+
+    /// Makes every look beneath `folder` fail.
+    #[must_use]
+    pub fn failing(mut self, folder: &str, kind: io::ErrorKind) -> Self {
+        self.failing = Some((self.at(folder), kind));
+        self
+    }
+
+    fn with(mut self, path: &str, kind: EntryKind, leads_to: &str) -> Self {
+        let mut next = Some((self.at(path), kind));
+        while let Some((at, kind)) = next.take_if(|(at, _)| !self.nodes.contains_key(at)) {
+            next = at.parent().map(|parent| (parent, EntryKind::Folder));
+            self.nodes.insert(at, Node { kind, index: self.nodes.len() as u64, leads_to: leads_to.to_owned() });
+        }
+        self
+    }
+
+    fn spelled(&self, folder: &Location, name: &str) -> String {
+        let name: String = if self.platform == Platform::MacOs { name.nfd().collect() } else { name.to_owned() };
+        if self.caseless_beneath.as_ref().is_some_and(|top| folder.is_within(top)) { name.to_lowercase() } else { name }
+    }
+
+    fn check_access(&self, folder: &Location) -> io::Result<()> {
+        match &self.failing {
+            Some((failing, kind)) if folder.is_within(failing) => Err((*kind).into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// The stored spelling of `path`, following every link but a final one.
+    fn find(&self, path: &Location) -> io::Result<Option<Location>> {
+        let Some(parent) = path.parent() else { return Ok(Some(Location::default())) };
+        let Some(folder) = self.follow(&parent)? else { return Ok(None) };
+        self.check_access(&folder)?;
+        let wanted = self.spelled(&folder, path.name());
+        let mut known = self.nodes.keys().chain(self.second_names.keys());
+        let found = known.find(|at| at.is_child_of(&folder) && self.spelled(&folder, at.name()) == wanted);
+        Ok(found.map(|at| self.second_names.get(at).unwrap_or(at).clone()))
+    }
+
+    fn follow(&self, path: &Location) -> io::Result<Option<Location>> {
+        let mut found = self.find(path)?;
+        while let Some(link) = found.take_if(|at| self.nodes[at].kind == EntryKind::Symlink) {
+            found = self.find(&link.parent().unwrap().join(&self.nodes[&link].leads_to, self.platform).unwrap())?;
+        }
+        Ok(found)
+    }
+
+    fn existing(&self, path: &Location) -> io::Result<Location> {
+        self.find(path)?.ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+}
+
+impl Disk for MemoryDisk {
+    fn platform(&self) -> Platform {
+        self.platform
+    }
+
+    fn entry(&self, at: &Location) -> io::Result<Option<Entry>> {
+        Ok(self.find(at)?.map(|found| {
+            let Node { kind, index, .. } = self.nodes[&found];
+            let hard_links = self.nodes.values().filter(|node| node.index == index).count() as u64;
+            Entry { kind, id: FileId { volume: 1, index }, hard_links }
+        }))
+    }
+
+    fn read_link(&self, at: &Location) -> io::Result<String> {
+        Ok(self.nodes[&self.existing(at)?].leads_to.clone())
+    }
+
+    fn true_name(&self, at: &Location) -> io::Result<String> {
+        Ok(self.existing(at)?.native(self.platform).into_owned())
+    }
+
+    fn list(&self, folder: &Location, each: &mut dyn FnMut(&str, EntryKind) -> Step) -> io::Result<()> {
+        let Some(folder) = self.follow(folder)? else { return Ok(()) };
+        self.check_access(&folder)?;
+        for (at, node) in self.nodes.iter().filter(|(at, _)| at.is_child_of(&folder)) {
+            if each(at.name(), node.kind) == Step::Stop {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn walk<'a>(
+        &self,
+        root: &Location,
+        _: Option<IgnoreRules>,
+        visitor: &(dyn Fn() -> Visitor<'a> + Sync),
+    ) -> io::Result<()> {
+        let (mut visit, mut folders) = (visitor(), vec![root.clone()]);
+        while let Some(folder) = folders.pop() {
+            let listed = self.list(&folder, &mut |name, kind| {
+                let step = visit(&folder.child(name), kind);
+                match step {
+                    Step::Enter if kind == EntryKind::Folder => folders.push(folder.child(name)),
+                    Step::Stop => folders.clear(),
+                    _ => {}
+                }
+                step
+            });
+            listed
+                .or_else(|error| if error.kind() == io::ErrorKind::PermissionDenied { Ok(()) } else { Err(error) })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,15 @@
+//! Bounds which host tools, and which files, one call may reach.
+//!
+//! - A **host tool** is one that the agent host runs: `read`, `write`, `bash`.
+//! - A **scope** is plain data that says what one call may reach.
+//! - A **call** is one invocation's entry in the store, from open to close.
+//! - A **projection** is the files that a tool call would touch, worked out without running it.
+//! - A **binding** is a provider extension's answer to "which tools are yours, and what would they touch?"
+//!
+//! An input that can be read two ways gets the narrower reading. Only `addon` knows N-API.
+
+#[cfg(feature = "addon")]
+pub mod addon;
+pub mod disk;
+pub mod limits;
+pub mod projection;
