@@ -9,5 +9,11 @@
  */
 export declare const __napiBindingTarget: 'native' | 'wasm32-wasi' | 'wasm32-wasip1'
 
+/** The roots of a compound scope, as the JSON of a projection. `cwd` is absolute. */
+export declare function expandScope(entries: unknown, separators: unknown, cwd: string): string
+
+/** The files that a built-in tool's call would touch, as JSON. `cwd` is absolute. */
+export declare function project(host: string, tool: string, input: unknown, cwd: string): string
+
 /** The version of the binary, which must equal the package's. */
 export declare function version(): string

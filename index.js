@@ -842,4 +842,6 @@ function __napiStampBindingTarget(exportsObject, target) {
 // linked import resolves to `undefined`.
 module.exports.__napiBindingTarget = __napiStampBindingTarget(nativeBinding, __napiLoadedBindingTarget)
 module.exports = nativeBinding
+module.exports.expandScope = nativeBinding.expandScope
+module.exports.project = nativeBinding.project
 module.exports.version = nativeBinding.version

@@ -2,6 +2,9 @@
 //!
 //! Every export has `catch_unwind`: without it a panic aborts the host.
 
+pub mod argument;
+pub mod projection;
+
 use napi_derive::napi;
 
 /// The version of the binary, which must equal the package's.

@@ -1,0 +1,50 @@
+import { resolve } from "node:path";
+import { requireAddon } from "./addon.js";
+import { messageOf } from "./errors.js";
+
+/** Whose built-in tools `project` describes. */
+export type Host = "pi" | "omp" | "senpi";
+
+export interface Target {
+  /** Absolute, with its symlinks kept. */
+  path: string;
+  access: "read" | "write" | "delete";
+  /** Whether all that lies beneath it is touched too. */
+  subtree: boolean;
+}
+
+/** The files that a tool call would touch. */
+export interface Projection {
+  kind: "observation" | "mutation" | "execution" | "native" | "unknown";
+  /** The path of each target, once. */
+  paths: string[];
+  /** Whether a target is a subtree, or the files cannot be known. */
+  broad: boolean;
+  targets: Target[];
+  /** Why it is unknown, or wider than the input reads. */
+  reason?: string;
+}
+
+function orUnknown(projectAsJson: () => string): Projection {
+  try {
+    return JSON.parse(projectAsJson());
+  } catch (error) {
+    return { kind: "unknown", paths: [], broad: true, targets: [], reason: messageOf(error) };
+  }
+}
+
+/** The files that a call of one of `host`'s built-in tools would touch. It changes nothing, and never throws. */
+export function project(host: Host, tool: string, input: unknown, cwd: string): Projection {
+  return orUnknown(() => requireAddon().project(host, tool, input, resolve(cwd)));
+}
+
+/**
+ * The roots of a list of files, folders and globs, as an `observation`. An entry that exists is one name; any other is
+ * split at `separators`, by default all three. It is `unknown` if an entry is ambiguous or a root does not exist.
+ */
+export function expandScope(
+  entries: string | readonly string[] | undefined,
+  options: { cwd: string; separators?: readonly (";" | "," | " ")[] },
+): Projection {
+  return orUnknown(() => requireAddon().expandScope(entries, options.separators, resolve(options.cwd)));
+}

@@ -1,0 +1,34 @@
+//! Why a call's files cannot be named. Each message ends with what the model can do instead.
+
+use crate::disk::PathError;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    /// The input has the wrong shape, or is past a limit.
+    Invalid(String),
+    /// The host would accept it, or might, and could reach any file. A tool that only reads is widened instead.
+    Unclear(String),
+}
+
+impl Doubt {
+    pub fn about(name: &str, cause_and_remedy: &str) -> Self {
+        Self::Unclear(format!("{} {cause_and_remedy}", quoted(name)))
+    }
+
+    pub fn unusable_path(name: &str, error: &PathError) -> Self {
+        Self::about(name, &format!("is not a usable path, since {error}; name the file by a plain path"))
+    }
+
+    pub fn into_reason(self) -> String {
+        let (Self::Invalid(reason) | Self::Unclear(reason)) = self;
+        reason
+    }
+}
+
+/// The start of `text`, so that a huge argument does not make a huge message.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(120).and_then(|(end, _)| text.get(..end)) {
+        Some(start) => format!("{start:?}..."),
+        None => format!("{text:?}"),
+    }
+}

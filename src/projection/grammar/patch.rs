@@ -1,0 +1,55 @@
+//! Which grammar a patch is in. omp's mode is a setting that a call does not carry, so the text must tell.
+
+use super::lines::lines;
+use super::sloppy;
+use crate::projection::doubt::Doubt;
+use crate::projection::spelling::spaces::trim;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grammar {
+    Hashline,
+    ApplyPatch,
+    Sloppy,
+}
+
+/// Each mode rejects a patch that opens with another's header, except that sloppy mode skips `***` lines.
+pub fn grammar_of(patch: &str) -> Result<Grammar, Doubt> {
+    let mut opening =
+        lines(patch.trim_start_matches('\u{FEFF}')).map(|line| trim(line.text)).filter(|line| !line.is_empty());
+    let mut has_file_header = false;
+    let first = opening.find(|line| {
+        has_file_header |= line.starts_with("*** ") && *line != "*** Begin Patch";
+        !line.starts_with("***")
+    });
+    match first {
+        Some(line) if sloppy::after_edit_tag(line).is_some() => Ok(Grammar::Sloppy),
+        _ if has_file_header => Ok(Grammar::ApplyPatch),
+        Some(line) if line.starts_with('[') => Ok(Grammar::Hashline),
+        Some(line) if line.starts_with("<<") => Ok(Grammar::ApplyPatch),
+        _ => Err(Doubt::Unclear(
+            "the patch does not open with a file header; start it with `[path#TAG]`, `*** Begin Patch` or `<SM:EDIT path=\"...\">`, as the tool describes".into(),
+        )),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_header_tells_the_grammar() {
+        for (patch, grammar) in [
+            ("\u{FEFF}\n[a#0000]\nREM", Some(Grammar::Hashline)),
+            ("*** Begin Patch\r\n[a#0000]", Some(Grammar::Hashline)),
+            ("*** Begin Patch\n*** Delete File: a\n*** End Patch", Some(Grammar::ApplyPatch)),
+            ("*** Begin Patch\n*** Update File: a\n [1]", Some(Grammar::ApplyPatch)),
+            ("<<EOF\n*** Begin Patch", Some(Grammar::ApplyPatch)),
+            (" <sm:edit path=a>", Some(Grammar::Sloppy)),
+            ("*** Begin Patch\n*** Update File: a\n <SM:EDIT path=b>", Some(Grammar::Sloppy)),
+            ("--- a\n+++ b", None),
+            ("", None),
+        ] {
+            assert_eq!(grammar_of(patch).ok(), grammar, "{patch:?}");
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! A compound scope: one name if that exists, and only otherwise several.
+
+use crate::disk::Platform;
+use crate::projection::doubt::Doubt;
+use crate::projection::grammar::{delimiters, glob, selector, url};
+use crate::projection::lookup::{Found, Lookup};
+
+#[derive(Clone, Copy)]
+pub struct Splitter<'a> {
+    pub lookup: Lookup<'a>,
+    pub delimiters: &'a str,
+    /// omp's own habits: `\` separates folders on every platform, and a part may have a selector or be a URL.
+    pub is_omp: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Needs {
+    Nothing,
+    SomePart,
+    EveryPart,
+}
+
+/// omp takes the first of these whose parts exist as needed.
+const ATTEMPTS: [(&str, Needs); 4] =
+    [(";", Needs::Nothing), (",", Needs::SomePart), (" ", Needs::EveryPart), (delimiters::ALL, Needs::EveryPart)];
+
+impl<'a> Splitter<'a> {
+    pub fn omp(lookup: &Lookup<'a>) -> Self {
+        Self { lookup: *lookup, delimiters: delimiters::ALL, is_omp: true }
+    }
+
+    /// The parts of `entry`, or `None` if it is one name.
+    pub fn split<'e>(&self, entry: &'e str) -> Result<Option<Vec<&'e str>>, Doubt> {
+        Ok(self.splits(entry, 1)?.pop())
+    }
+
+    /// As `split`, but refuses an entry that can be split in two ways into parts that all exist.
+    pub fn split_unambiguously<'e>(&self, entry: &'e str) -> Result<Option<Vec<&'e str>>, Doubt> {
+        let mut splits = self.splits(entry, ATTEMPTS.len())?.into_iter();
+        let first = splits.next();
+        for other in splits.filter(|other| Some(other) != first.as_ref()) {
+            if self.count_existing(&other)? == other.len() {
+                return Err(ambiguous(entry));
+            }
+        }
+        Ok(first)
+    }
+
+    fn splits<'e>(&self, entry: &'e str, most: usize) -> Result<Vec<Vec<&'e str>>, Doubt> {
+        let mut splits = Vec::new();
+        if delimiters::split(entry, self.delimiters).is_ok_and(|parts| parts.is_none()) || self.is_one_name(entry)? {
+            return Ok(splits);
+        }
+        for (attempt, needs) in ATTEMPTS {
+            let allowed: String = attempt.chars().filter(|delimiter| self.delimiters.contains(*delimiter)).collect();
+            let Some(parts) = delimiters::split(entry, &allowed)? else { continue };
+            let holds = match needs {
+                Needs::Nothing => true,
+                Needs::SomePart => self.count_existing(&parts)? > 0,
+                Needs::EveryPart => self.count_existing(&parts)? == parts.len(),
+            };
+            splits.extend(holds.then_some(parts));
+            if splits.len() == most {
+                break;
+            }
+        }
+        // omp keeps the entry whole for some of these variants.
+        if self.is_omp && !splits.is_empty() {
+            for whole in [Some(entry), selector::strip(entry)].into_iter().flatten() {
+                if !self.lookup.variants(whole)?.is_empty() {
+                    return Err(ambiguous(entry));
+                }
+            }
+        }
+        Ok(splits)
+    }
+
+    fn is_one_name(&self, entry: &str) -> Result<bool, Doubt> {
+        let is_there = |name| Ok::<_, Doubt>(self.lookup.find(name)?.1 != Found::Nothing);
+        let path = self.without_selector(entry);
+        Ok(is_there(entry)?
+            || (path != entry && is_there(path)?)
+            || (!glob::is_glob(path) && self.root_exists(path)?))
+    }
+
+    fn count_existing(&self, parts: &[&str]) -> Result<usize, Doubt> {
+        parts.iter().try_fold(0, |count, part| {
+            let exists =
+                (self.is_omp && url::is_presumed_to_exist(part)) || self.root_exists(self.without_selector(part))?;
+            Ok(count + usize::from(exists))
+        })
+    }
+
+    fn without_selector<'e>(&self, entry: &'e str) -> &'e str {
+        selector::strip(entry).filter(|_| self.is_omp).unwrap_or(entry)
+    }
+
+    pub fn root_exists(&self, pattern: &str) -> Result<bool, Doubt> {
+        Ok(self.lookup.find(&self.split_root(pattern).0)?.1.exists())
+    }
+
+    /// The folder that `pattern` starts from, and the glob beneath it.
+    pub fn split_root<'p>(&self, pattern: &'p str) -> (String, &'p str) {
+        let takes_backslash = self.is_omp || self.lookup.platform() == Platform::Windows;
+        let (root, rest) = glob::split_root(pattern, if takes_backslash { &['/', '\\'] } else { &['/'] });
+        // omp cuts the separator off too, and it matters to what a mark means: `@/*` starts at `@`.
+        let cut = root.strip_suffix(['/', '\\']).filter(|_| self.is_omp && !rest.is_empty());
+        (self.with_slashes(cut.unwrap_or(root)), rest)
+    }
+
+    pub fn with_slashes(&self, name: &str) -> String {
+        if self.is_omp { name.replace('\\', "/") } else { name.to_owned() }
+    }
+}
+
+fn ambiguous(entry: &str) -> Doubt {
+    Doubt::about(entry, "can be read as more than one set of paths; give each path as an entry of its own")
+}
