@@ -9,11 +9,91 @@
  */
 export declare const __napiBindingTarget: 'native' | 'wasm32-wasi' | 'wasm32-wasip1'
 
+export declare function capabilities(): Capabilities
+
+export interface Capabilities {
+  invokeScope: boolean
+  toolGlobs: boolean
+  pathRules: boolean
+  callBudget: boolean
+}
+
+export declare function checkCall(call: number, tool: string): NameVerdict
+
+/** `null` if the scope has been evicted and must be compiled again. */
+export declare function checkScope(scope: number, tool: string): NameVerdict | null
+
+export declare function closeCall(call: number): void
+
+/** Compiles a snapshot, and returns its id. `aliases` holds each alias followed by the tool that it leads to. */
+export declare function compileScope(record: string, gate: Gate, aliases?: Array<string> | undefined | null): number
+
 /** The roots of a compound scope, as the JSON of a projection. `cwd` is absolute. */
 export declare function expandScope(entries: unknown, separators: unknown, cwd: string): string
 
+/** What the entry point that reads a scope can enforce. */
+export declare const enum Gate {
+  Names = 0,
+  Worker = 1,
+  Budget = 2,
+  Everything = 3,
+}
+
+/** Judges a call of one of the host's own tools. The decision as JSON, or `null` for a permit that was spent. */
+export declare function judgeInput(call: number, tool: string, spend: boolean, cwd: string | undefined | null, host: string | undefined | null, input: unknown): string | null
+
+/** As `judgeInput`, for a projection that other code made. `described` says whether anything describes the tool, if that is known. */
+export declare function judgeProjection(call: number, tool: string, spend: boolean, cwd: string, json: string, described?: boolean | undefined | null): string | null
+
+export declare function knowsHost(host: string): boolean
+
+export declare const LIST_ENTRIES: number
+
+export declare function liveCalls(): number
+
+/** The name gate's answer. A number crosses faster than a string. */
+export declare const enum NameVerdict {
+  Permitted = 0,
+  Allow = 1,
+  Deny = 2,
+  Stale = 3,
+}
+
+export declare function needsProjection(call: number, tool: string): boolean
+
+/** The call's id, or `null` if the scope has been evicted and must be compiled again. */
+export declare function openCall(scope: number, parent?: number | undefined | null): number | null
+
+export interface PostedFault {
+  at: string
+  cause: string
+}
+
+export interface PostedGlob {
+  glob: string
+}
+
+/** What the worker gate must know of a call, or `null` if no scope of it has a rule. */
+export declare function postedScope(call: number): PostedScope | null
+
+/** The `scope` of an invoke frame. */
+export interface PostedScope {
+  tools: PostedTools
+  malformed?: PostedFault
+}
+
+export interface PostedTools {
+  allow?: Array<string | PostedGlob>
+  deny?: Array<string | PostedGlob>
+}
+
 /** The files that a built-in tool's call would touch, as JSON. `cwd` is absolute. */
 export declare function project(host: string, tool: string, input: unknown, cwd: string): string
+
+export declare const TEXT_UNITS: number
+
+/** The problems, as JSON. */
+export declare function validateScope(record: string, knownTools?: Array<string> | undefined | null): string
 
 /** The version of the binary, which must equal the package's. */
 export declare function version(): string

@@ -842,6 +842,23 @@ function __napiStampBindingTarget(exportsObject, target) {
 // linked import resolves to `undefined`.
 module.exports.__napiBindingTarget = __napiStampBindingTarget(nativeBinding, __napiLoadedBindingTarget)
 module.exports = nativeBinding
+module.exports.capabilities = nativeBinding.capabilities
+module.exports.checkCall = nativeBinding.checkCall
+module.exports.checkScope = nativeBinding.checkScope
+module.exports.closeCall = nativeBinding.closeCall
+module.exports.compileScope = nativeBinding.compileScope
 module.exports.expandScope = nativeBinding.expandScope
+module.exports.Gate = nativeBinding.Gate
+module.exports.judgeInput = nativeBinding.judgeInput
+module.exports.judgeProjection = nativeBinding.judgeProjection
+module.exports.knowsHost = nativeBinding.knowsHost
+module.exports.LIST_ENTRIES = nativeBinding.LIST_ENTRIES
+module.exports.liveCalls = nativeBinding.liveCalls
+module.exports.NameVerdict = nativeBinding.NameVerdict
+module.exports.needsProjection = nativeBinding.needsProjection
+module.exports.openCall = nativeBinding.openCall
+module.exports.postedScope = nativeBinding.postedScope
 module.exports.project = nativeBinding.project
+module.exports.TEXT_UNITS = nativeBinding.TEXT_UNITS
+module.exports.validateScope = nativeBinding.validateScope
 module.exports.version = nativeBinding.version

@@ -10,6 +10,13 @@
 
 #[cfg(feature = "addon")]
 pub mod addon;
+pub mod call;
 pub mod disk;
 pub mod limits;
+pub mod paths;
 pub mod projection;
+pub mod scope;
+#[cfg(test)]
+mod testing;
+pub mod text;
+pub mod verdict;

@@ -6,6 +6,8 @@ pub const LIST_ENTRIES: u32 = 10_000;
 pub const TEXT_UNITS: u32 = 4_096;
 /// Bytes that braces and `**` may add to the patterns of one list.
 pub const EXPANSION_BYTES: usize = 1_000_000;
+/// Path segments in the patterns of one list.
+pub const PATTERN_SEGMENTS: usize = 1_000_000;
 /// Scopes within scopes.
 pub const NESTING: usize = 64;
 /// Bytes of patch text.

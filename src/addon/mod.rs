@@ -2,13 +2,35 @@
 //!
 //! Every export has `catch_unwind`: without it a panic aborts the host.
 
+#![expect(clippy::needless_pass_by_value, reason = "N-API hands each argument over by value")]
+
 pub mod argument;
+pub mod call;
 pub mod projection;
+pub mod scope;
 
 use napi_derive::napi;
+
+#[napi(object, object_from_js = false)]
+#[expect(clippy::struct_excessive_bools, reason = "these are the public flags")]
+pub struct Capabilities {
+    pub invoke_scope: bool,
+    pub tool_globs: bool,
+    pub path_rules: bool,
+    pub call_budget: bool,
+}
+
+#[napi(catch_unwind)]
+pub fn capabilities() -> Capabilities {
+    Capabilities { invoke_scope: true, tool_globs: true, path_rules: true, call_budget: true }
+}
 
 /// The version of the binary, which must equal the package's.
 #[napi(catch_unwind)]
 pub fn version() -> &'static str {
     env!("CARGO_PKG_VERSION")
+}
+
+fn to_json(value: &impl serde::Serialize) -> napi::Result<String> {
+    serde_json::to_string(value).map_err(|error| napi::Error::from_reason(error.to_string()))
 }

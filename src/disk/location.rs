@@ -1,6 +1,7 @@
 //! Absolute paths in one spelling, whatever the platform.
 
 use std::borrow::Cow;
+use std::io::ErrorKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Platform {
@@ -44,13 +45,23 @@ pub enum PathError {
     TrailingDotOrSpace,
     #[error("its symlinks form a loop")]
     Loop,
+    #[error("the home folder is not known")]
+    NoHome,
+    #[error("this user may not enter a folder on the way")]
+    Forbidden,
+    #[error("it leads to a name that is too long, or is not Unicode")]
+    Unspellable,
     #[error("{0}")]
     Io(String),
 }
 
 impl From<std::io::Error> for PathError {
     fn from(error: std::io::Error) -> Self {
-        Self::Io(error.to_string())
+        match error.kind() {
+            ErrorKind::PermissionDenied => Self::Forbidden,
+            ErrorKind::InvalidFilename => Self::Unspellable,
+            _ => Self::Io(error.to_string()),
+        }
     }
 }
 
@@ -112,6 +123,24 @@ impl Location {
             (_, Some(_)) => self.0.as_str().into(),
             (_, None) => "/".into(),
         }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The folder of the first `count` names.
+    #[must_use]
+    pub fn first(&self, count: usize) -> Self {
+        let end = self.0.match_indices('/').nth(count).map_or(self.0.len(), |(offset, _)| offset);
+        let mut first = self.clone();
+        first.0.truncate(end);
+        first
+    }
+
+    /// On Windows, short names and mapped drives are second names that are not links.
+    pub fn may_be_second_name(&self) -> bool {
+        self.name().contains('~') || self.is_child_of(&Self::default())
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

@@ -33,7 +33,7 @@ impl Disk for OsDisk {
             Err(rustix::io::Errno::NOENT) => None,
             Err(_) => return None,
         };
-        Some(super::Resolved { real: at.clone(), entry, hops: Vec::new() })
+        Some(super::Resolved { real: at.clone(), entry, hops: Vec::new(), final_link: None })
     }
 
     fn read_link(&self, at: &Location) -> io::Result<String> {
@@ -109,7 +109,7 @@ fn is_absent(error: &io::Error) -> bool {
 }
 
 fn into_text(path: PathBuf) -> io::Result<String> {
-    path.into_os_string().into_string().map_err(|_| io::Error::other("it leads to a name that is not Unicode"))
+    path.into_os_string().into_string().map_err(|_| ErrorKind::InvalidFilename.into())
 }
 
 fn kind_of(file_type: fs::FileType) -> EntryKind {

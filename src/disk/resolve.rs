@@ -13,6 +13,8 @@ pub struct Resolved {
     pub entry: Option<Entry>,
     /// How the path read at each symlink on the way.
     pub hops: Vec<Location>,
+    /// Where the last name itself lies, if it is a symlink.
+    pub final_link: Option<Location>,
 }
 
 /// Follows every symlink in `path`, dangling ones too.
@@ -28,7 +30,7 @@ pub fn resolve_text(disk: &dyn Disk, text: &str) -> Result<Resolved, PathError> 
     }
     let mut walk = Walk { disk, real: Location::default(), ahead: Vec::new() };
     walk.divert(text)?;
-    let (mut entry, mut hops, mut links) = (None, Vec::new(), 0);
+    let (mut entry, mut hops, mut final_link, mut links) = (None, Vec::new(), None, 0);
     // Nothing exists beneath a missing name, so those names need no system call.
     let mut missing_names = 0_usize;
     while let Some(name) = walk.ahead.pop() {
@@ -50,12 +52,15 @@ pub fn resolve_text(disk: &dyn Disk, text: &str) -> Result<Resolved, PathError> 
                     return Err(PathError::Loop);
                 }
                 hops.extend(walk.spelling());
+                if walk.ahead.is_empty() {
+                    final_link.get_or_insert_with(|| walk.real.clone());
+                }
                 let target = disk.read_link(&walk.real)?;
                 walk.real.pop();
                 walk.divert(&target)?;
                 entry = None;
             }
-            Some(_) if platform == Platform::Windows && walk.may_be_alias() => {
+            Some(_) if platform == Platform::Windows && walk.real.may_be_second_name() => {
                 walk.real = Location::parse(&disk.true_name(&walk.real)?, platform)?;
             }
             Some(_) => {}
@@ -64,7 +69,7 @@ pub fn resolve_text(disk: &dyn Disk, text: &str) -> Result<Resolved, PathError> 
     if entry.is_none() && missing_names == 0 {
         entry = disk.entry(&walk.real)?;
     }
-    Ok(Resolved { real: walk.real, entry, hops })
+    Ok(Resolved { real: walk.real, entry, hops, final_link })
 }
 
 struct Walk<'a> {
@@ -100,11 +105,6 @@ impl Walk<'_> {
             spelling.push(name);
         }
         Some(spelling)
-    }
-
-    /// Short names and mapped drives are second names that are not links.
-    fn may_be_alias(&self) -> bool {
-        self.real.name().contains('~') || self.real.is_child_of(&Location::default())
     }
 }
 

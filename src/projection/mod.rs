@@ -11,6 +11,7 @@ mod hosts;
 mod ignoring;
 mod lookup;
 mod model;
+mod provided;
 mod spelling;
 mod suffix;
 #[cfg(test)]
@@ -21,4 +22,5 @@ mod wire;
 pub use argument::{Argument, Shape, Unreadable};
 pub use hosts::{Host, is_file_tool};
 pub use model::{Access, Kind, Projection, Target, Trait};
+pub use provided::provided;
 pub use tools::{expand_scope, project};

@@ -1,0 +1,95 @@
+//! A deny list applies to every spelling of a file, and to what lies beneath a subtree.
+
+use super::ground::Ground;
+use super::links::{self, Anchor, Links};
+use super::pattern::{Base, Effect};
+use super::rule_list::{Progress, RuleId, RuleList, merge};
+use super::search::Search;
+use super::{Touch, Trouble};
+use crate::disk::{Location, PathError};
+use crate::projection::Access;
+
+/// Why a touch is denied.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Denial {
+    pub rule: RuleId,
+    /// The denied path beneath a subtree, where the subtree itself is not denied.
+    pub beneath: Option<Location>,
+    /// The name by which the rule knows the file, where that is another.
+    pub known_as: Option<Location>,
+}
+
+pub struct Denier<'a> {
+    list: &'a RuleList,
+    ground: &'a Ground<'a>,
+    links: Links,
+    anywhere: Option<Progress>,
+}
+
+impl<'a> Denier<'a> {
+    pub fn new(list: &'a RuleList, ground: &'a Ground<'a>, wants_hard_links: bool) -> Result<Self, Trouble> {
+        let anywhere = list.starts().find(|(base, _)| *base == Base::Anywhere).map(|(_, start)| start);
+        Ok(Self { list, ground, links: links::seek(list, ground, wants_hard_links)?, anywhere })
+    }
+
+    pub fn denial_of(&self, touch: &Touch<'_>) -> Result<Option<Denial>, Trouble> {
+        let resolved = &touch.resolved;
+        let other_spellings =
+            std::iter::once(&touch.written).chain(&resolved.hops).filter(|path| **path != resolved.real);
+        let mut progress = Progress::new();
+        for spelling in other_spellings.chain([&resolved.real]) {
+            if let Some((rule, link)) = self.follow(spelling, &mut progress)? {
+                let known_as = link.or((*spelling != touch.written).then_some(spelling)).cloned();
+                return Ok(Some(Denial { rule, beneath: None, known_as }));
+            }
+        }
+        if let Some((rule, twin)) = resolved.entry.and_then(|entry| self.links.hard.get(&entry.id)) {
+            return Ok(Some(Denial { rule: *rule, beneath: None, known_as: Some(twin.clone()) }));
+        }
+        if touch.is_subtree() { self.denial_beneath(touch, &progress) } else { Ok(None) }
+    }
+
+    /// A rule that covers `path`, and the link through which it does. Adds to `progress` how far the others came.
+    fn follow(
+        &self,
+        path: &Location,
+        progress: &mut Progress,
+    ) -> Result<Option<(RuleId, Option<&Location>)>, PathError> {
+        let depth_of = |base: &Location| self.ground.volumes.depth_of(base, path, Effect::Deny);
+        let mut follow = |start: &Progress, depth: usize| {
+            self.list.follow(start, path, depth, &self.ground.volumes).map_err(|reached| merge(progress, reached)).ok()
+        };
+        if let Some(start) = &self.anywhere {
+            // Folders above the working folder are not depth for a file inside it.
+            let depth = depth_of(self.ground.real_cwd()?).or_else(|| depth_of(&self.ground.workspace.cwd));
+            if let Some(rule) = follow(start, depth.unwrap_or(0)) {
+                return Ok(Some((rule, None)));
+            }
+        }
+        Ok(self.links.anchors.iter().find_map(|anchor| {
+            let depth = depth_of(&anchor.at)?;
+            Some((anchor.covered.or_else(|| follow(&anchor.progress, depth))?, anchor.link.as_ref()))
+        }))
+    }
+
+    fn denial_beneath(&self, touch: &Touch<'_>, progress: &Progress) -> Result<Option<Denial>, Trouble> {
+        let root = &touch.resolved.real;
+        let is_beneath = |anchor: &&Anchor| {
+            self.ground
+                .volumes
+                .depth_of(root, &anchor.at, Effect::Deny)
+                .is_some_and(|depth| anchor.at.names().count() > depth)
+        };
+        let anchors: Vec<&Anchor> = self.links.anchors.iter().filter(is_beneath).collect();
+        // A write could create what a rule spells out, so that need not exist yet.
+        let spelled_out = (touch.target.access != Access::Read).then(|| {
+            let anchored =
+                anchors.iter().find_map(|anchor| anchor.covered.or(self.list.prefix_beneath(&anchor.progress)));
+            self.list.prefix_beneath(progress).or(anchored)
+        });
+        if let Some(rule) = spelled_out.flatten() {
+            return Ok(Some(Denial { rule, beneath: Some(root.clone()), known_as: None }));
+        }
+        Search::new(self.list, self.ground, &self.links.hard, &anchors).nearest(root, progress, touch.target.ignoring)
+    }
+}

@@ -1,0 +1,61 @@
+//! What one decision knows of the disk. It is dropped with the decision, so it cannot go stale.
+
+use std::sync::OnceLock;
+
+use super::folding::Volumes;
+use super::pattern::Base;
+use crate::disk::{Disk, Location, PathError, Resolved, Workspace, resolve};
+
+pub struct Ground<'a> {
+    pub disk: &'a dyn Disk,
+    pub workspace: &'a Workspace,
+    pub volumes: Volumes<'a>,
+    real_cwd: OnceLock<Result<Location, PathError>>,
+}
+
+impl<'a> Ground<'a> {
+    pub fn new(disk: &'a dyn Disk, workspace: &'a Workspace) -> Self {
+        Self { disk, workspace, volumes: Volumes::new(disk), real_cwd: OnceLock::new() }
+    }
+
+    pub fn resolve(&self, path: &Location) -> Result<Resolved, PathError> {
+        let resolved = resolve(self.disk, path)?;
+        // Whatever lies above a real path is real too, which saves resolving the working folder.
+        if resolved.real.is_within(&self.workspace.cwd) {
+            self.real_cwd.get_or_init(|| Ok(self.workspace.cwd.clone()));
+        }
+        Ok(resolved)
+    }
+
+    pub fn real_cwd(&self) -> Result<&Location, PathError> {
+        let real = self.real_cwd.get_or_init(|| Ok(resolve(self.disk, &self.workspace.cwd)?.real));
+        real.as_ref().map_err(Clone::clone)
+    }
+
+    /// The folder that rules of this base start from, as it is spelled.
+    pub fn folder_of(&self, base: Base) -> Result<Location, PathError> {
+        let platform = self.disk.platform();
+        match base {
+            Base::Anywhere | Base::Cwd(0) => Ok(self.workspace.cwd.clone()),
+            Base::Cwd(up) => self.workspace.cwd.join(&"../".repeat(up), platform),
+            Base::Home(up) => self.workspace.home.as_ref().ok_or(PathError::NoHome)?.join(&"../".repeat(up), platform),
+            Base::Drive => Ok(self.workspace.cwd.first(1)),
+            Base::Root => Ok(Location::default()),
+        }
+    }
+
+    pub fn real_folder_of(&self, base: Base) -> Result<Location, PathError> {
+        match base {
+            Base::Anywhere | Base::Cwd(0) => self.real_cwd().cloned(),
+            Base::Root => Ok(Location::default()),
+            _ => {
+                let folder = self.folder_of(base)?;
+                // A home folder that this user may not enter holds nothing that a tool could reach.
+                match resolve(self.disk, &folder) {
+                    Err(PathError::Forbidden) => Ok(folder),
+                    resolved => Ok(resolved?.real),
+                }
+            }
+        }
+    }
+}

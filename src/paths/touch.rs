@@ -1,0 +1,51 @@
+//! A target, looked up on the disk.
+
+use super::ground::Ground;
+use crate::disk::{EntryKind, Location, PathError, Resolved, resolve_text};
+use crate::projection::{Access, Target};
+
+pub struct Touch<'a> {
+    pub target: &'a Target,
+    pub written: Location,
+    pub resolved: Resolved,
+    /// The symlink that a delete would remove in place of what it leads to.
+    removed_link: Option<Location>,
+}
+
+impl<'a> Touch<'a> {
+    /// Adds each reading of `target`. There are two where a `..` follows a symlink: tools differ over which goes first.
+    pub fn resolve(target: &'a Target, ground: &Ground<'_>, touches: &mut Vec<Self>) -> Result<(), PathError> {
+        let written = Location::parse(&target.path, ground.disk.platform())?;
+        let as_text = ground.resolve(&written)?;
+        if target.path.contains("..") {
+            let by_the_system = resolve_text(ground.disk, &target.path)?;
+            if by_the_system.real != as_text.real {
+                touches.push(Self::new(target, written.clone(), by_the_system));
+            }
+        }
+        touches.push(Self::new(target, written, as_text));
+        Ok(())
+    }
+
+    fn new(target: &'a Target, written: Location, resolved: Resolved) -> Self {
+        let removed_link = resolved.final_link.clone().filter(|_| target.access == Access::Delete);
+        Self { target, written, resolved, removed_link }
+    }
+
+    /// Nothing lies beneath a file.
+    pub fn is_subtree(&self) -> bool {
+        self.target.subtree && self.resolved.entry.is_none_or(|entry| entry.kind == EntryKind::Folder)
+    }
+
+    pub fn may_reach_a_hard_link(&self) -> bool {
+        self.is_subtree()
+            || self.resolved.entry.is_some_and(|entry| entry.kind == EntryKind::File && entry.hard_links > 1)
+    }
+
+    /// What an allow must hold for, and whether for all beneath it.
+    pub fn really_touched(&self) -> impl Iterator<Item = (&Location, bool)> {
+        let reaches_target = self.removed_link.is_none() || self.is_subtree();
+        let target = reaches_target.then_some((&self.resolved.real, self.is_subtree()));
+        self.removed_link.iter().map(|link| (link, false)).chain(target)
+    }
+}

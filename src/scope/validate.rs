@@ -1,0 +1,96 @@
+//! Finds typos and dead rules before a call is made.
+
+use serde::Serialize;
+
+use super::{NameRule, Names, Scope};
+use crate::projection::is_file_tool;
+use crate::text::quoted;
+
+/// These two bound the search for the nearest name, which would otherwise be quadratic twice over.
+const MOST_COMPARISONS: usize = 1_000_000;
+const COMPARED_CHARACTERS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Problem {
+    pub at: String,
+    pub severity: Severity,
+    pub message: String,
+}
+
+pub fn validate(scope: &Scope, known_tools: Option<&[&[u16]]>) -> Vec<Problem> {
+    let errors = scope.faults.iter();
+    let mut problems: Vec<_> = errors
+        .map(|fault| Problem { at: fault.at.clone(), severity: Severity::Error, message: fault.to_string() })
+        .collect();
+    let mut catalogue = known_tools.map(Catalogue::new);
+    let unchecked = scope.paths.as_ref().map(|paths| &paths.unchecked);
+    for (field, list) in
+        [("tools.allow", scope.allow.as_ref()), ("tools.deny", scope.deny.as_ref()), (UNCHECKED, unchecked)]
+    {
+        for (position, rule) in list.into_iter().flat_map(Names::iter) {
+            if let Some(cause) = why_dead(field, rule, catalogue.as_mut()) {
+                let at = format!("{field}[{position}]");
+                problems.push(Problem {
+                    message: format!("{at} {} {cause}", rule.shown()),
+                    at,
+                    severity: Severity::Warning,
+                });
+            }
+        }
+    }
+    problems
+}
+
+const UNCHECKED: &str = "paths.unchecked";
+
+fn why_dead(field: &str, rule: NameRule<'_>, catalogue: Option<&mut Catalogue<'_>>) -> Option<String> {
+    let NameRule::Name(units) = rule else {
+        let mut glob = Names::default();
+        glob.push(0, rule);
+        return (!catalogue?.tools.iter().any(|tool| glob.contains(tool))).then(|| "matches no known tool".into());
+    };
+    let name = String::from_utf16_lossy(units);
+    if field == UNCHECKED && is_file_tool(&name) {
+        Some("has no effect: the files of this tool are always checked".into())
+    } else if catalogue.as_ref().is_some_and(|catalogue| catalogue.exact.contains(units)) {
+        None
+    } else if name.contains('*') {
+        Some(format!("names one tool, star and all; for a family write {}", NameRule::Glob(units).shown()))
+    } else {
+        let nearest = catalogue?.nearest(&name).map(|tool| format!("; the nearest is {}", quoted(&tool)));
+        Some(format!("is not a known tool{}", nearest.unwrap_or_default()))
+    }
+}
+
+struct Catalogue<'a> {
+    tools: &'a [&'a [u16]],
+    exact: foldhash::HashSet<&'a [u16]>,
+    comparable: Vec<String>,
+    comparisons: usize,
+}
+
+impl<'a> Catalogue<'a> {
+    fn new(tools: &'a [&'a [u16]]) -> Self {
+        let comparable = tools.iter().map(|tool| comparable(&String::from_utf16_lossy(tool))).collect();
+        Self { tools, exact: tools.iter().copied().collect(), comparable, comparisons: 0 }
+    }
+
+    fn nearest(&mut self, name: &str) -> Option<String> {
+        self.comparisons += self.tools.len();
+        let name = (self.comparisons <= MOST_COMPARISONS).then(|| comparable(name))?;
+        let candidates = self.tools.iter().zip(&self.comparable);
+        let (tool, _) = candidates.min_by_key(|(_, known)| strsim::osa_distance(&name, known))?;
+        Some(String::from_utf16_lossy(tool))
+    }
+}
+
+fn comparable(name: &str) -> String {
+    name.trim().chars().take(COMPARED_CHARACTERS).flat_map(char::to_lowercase).collect()
+}
