@@ -1,0 +1,70 @@
+// Reads a kernel tool's name, parameters and schema from its function and metadata.
+import { KernelToolError } from "../errors.js";
+import { isPlainObject } from "../snapshot.js";
+
+export type JsonObject = Record<string, unknown>;
+
+export interface Definition {
+  readonly fn: (...args: unknown[]) => unknown;
+  readonly name: string;
+  readonly parameters: readonly string[];
+  readonly description: string;
+  readonly schema: JsonObject;
+}
+
+const COMMENTS = /\/\*[\s\S]*?(?:\*\/|$)|\/\/.*/g;
+const IDENTIFIER = /^[\p{ID_Start}$_][\p{ID_Continue}$]*$/u;
+const HEADER = /^(?:async\s+)?function\s+([^\s(*]+)\s*\(([^)]*)\)/;
+
+export function invalid(message: string): KernelToolError {
+  return new KernelToolError("invalid_tool_definition", message);
+}
+
+export function readDefinition(fn: unknown, metadata: unknown = {}): Definition {
+  const source = typeof fn === "function" ? Function.prototype.toString.call(fn) : "";
+  if (/\{\s*\[native code\]\s*\}$/.test(source)) throw invalid("tool() cannot wrap native functions");
+  const [, name, list = ""] = HEADER.exec(source.replace(COMMENTS, " ")) ?? [];
+  if (name === undefined) throw invalid("tool() requires a named function");
+  const parameters = list.trim() === "" ? [] : list.split(",").map((parameter) => parameter.trim());
+  if (!parameters.every((parameter) => IDENTIFIER.test(parameter)))
+    throw invalid("tool() requires simple identifier parameters");
+
+  if (!isJsonObject(metadata)) throw invalid("tool() metadata must be plain JSON");
+  const { description = "", schema = defaultSchema(parameters) } = structuredClone(metadata);
+  if (typeof description !== "string") throw invalid("tool() description must be a string");
+  if (!isJsonObject(schema) || schema.type !== "object" || !isJsonObject(schema.properties)) {
+    throw invalid("tool() metadata schema must be a JSON object schema");
+  }
+  const properties = Object.keys(schema.properties);
+  if (
+    properties.length !== new Set(parameters).size ||
+    !properties.every((property) => parameters.includes(property))
+  ) {
+    throw invalid("tool() metadata schema properties must match parameters");
+  }
+  if (!/^[\w-]{1,64}$/.test(name)) throw invalid("Kernel tool name must match MCP name grammar");
+  return { fn: fn as Definition["fn"], name, parameters, description, schema };
+}
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && isJson(value, new Map());
+}
+
+/** `seen` holds false for an object that is still being read, so a cycle fails and a shared part is read once. */
+function isJson(value: unknown, seen: Map<object, boolean>): boolean {
+  if (typeof value !== "object")
+    return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+  if (value === null) return true;
+  const known = seen.get(value);
+  if (known !== undefined) return known;
+  if (!Array.isArray(value) && !isPlainObject(value)) return false;
+  seen.set(value, false);
+  for (const member of Array.isArray(value) ? value : Object.values(value)) if (!isJson(member, seen)) return false;
+  seen.set(value, true);
+  return true;
+}
+
+function defaultSchema(parameters: readonly string[]): JsonObject {
+  const properties = Object.fromEntries(parameters.map((parameter) => [parameter, {}]));
+  return { type: "object", properties, required: [...parameters], additionalProperties: false };
+}

@@ -1,0 +1,97 @@
+// The plain data that crosses between a host and its worker.
+import type { Rules, ToolRule } from "../types.js";
+
+export interface WireError {
+  name?: string;
+  message: string;
+  stack?: string;
+  code?: string;
+  details?: Record<string, unknown>;
+}
+
+export type Outcome = { ok: true; value: unknown } | { ok: false; error: WireError };
+
+export interface KernelToolsInvokeRequest {
+  readonly name: string;
+  readonly kernel_generation: number;
+  readonly definition_revision: number;
+  readonly args: unknown;
+  /** The caller's label. It appears in refusals, and may repeat. */
+  readonly call_id: string;
+}
+
+export interface KernelToolDescriptor {
+  readonly name: string;
+  readonly description: string;
+  readonly input_schema: Record<string, unknown>;
+  readonly language: "js";
+  readonly kernel_generation: number;
+  readonly definition_revision: number;
+}
+
+export type DescribeEntry =
+  | { name: string; ok: true; descriptor: KernelToolDescriptor }
+  | { name: string; ok: false; error: { code: string; message: string } };
+
+export interface DescribeResult {
+  results: DescribeEntry[];
+}
+
+export type CellResult = { ok: true; valueRepr: string | undefined } | { ok: false; error: WireError };
+
+export interface InvokeFrame extends KernelToolsInvokeRequest {
+  type: "kernel-tool-invoke";
+  requestId: string;
+  /** Only the name rules: the host gate applies the rest. */
+  scope?: { tools: Rules<ToolRule>; malformed?: { at: string; cause: string } };
+}
+
+export interface ToolCallFrame {
+  type: "tool-call";
+  callId: string;
+  toolName: string;
+  args: unknown;
+  /** The scoped invocation that made the call. */
+  requestId?: string;
+}
+
+export type ToolReplyFrame = { type: "tool-reply"; callId: string } & Outcome;
+
+/** What the host pump posts. */
+export type HostPumpFrame =
+  | InvokeFrame
+  | ToolReplyFrame
+  | { type: "kernel-tool-describe"; requestId: string; names: string[] }
+  | { type: "kernel-tool-cancel"; requestId: string };
+
+/** What the worker pump emits. */
+export type WorkerPumpFrame =
+  | ToolCallFrame
+  | ({ type: "kernel-tool-invoke-reply"; requestId: string } & Outcome)
+  | ({ type: "kernel-tool-describe-reply"; requestId: string } & (
+      | { ok: true; results: DescribeEntry[] }
+      | { ok: false; error: WireError }
+    ));
+
+export type HostFrame =
+  | HostPumpFrame
+  | { type: "init"; kernelGeneration: number }
+  | { type: "kernel-tools-names"; hostToolNames: string[]; foreignLanguageNames: string[] }
+  | { type: "run"; cellId: string; code: string }
+  | { type: "interrupt"; reason: string };
+
+export type WorkerFrame =
+  | WorkerPumpFrame
+  | { type: "ready" }
+  | ({ type: "result"; cellId: string; durationMs: number } & CellResult)
+  | {
+      type: "status";
+      event: { op: "interrupt-ack"; cellId: string | undefined } | { op: "uncaught"; error: WireError };
+    };
+
+export type Frame = HostFrame | WorkerFrame;
+
+/** Any frame of a transport that the pumps share with others. */
+export interface AnyFrame {
+  readonly type: string;
+}

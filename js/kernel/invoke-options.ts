@@ -1,0 +1,40 @@
+// The second argument of `invoke`.
+import { Unreadable } from "../snapshot.js";
+import type { Scope } from "../types.js";
+
+export interface KernelToolsInvokeOptions {
+  readonly signal?: AbortSignal | undefined;
+  readonly scope?: Scope | null | undefined;
+}
+
+/** Other keys are ignored, so that a newer caller works with this host. */
+const SCOPE_KEYS = ["tools", "allow", "deny", "paths", "maxCalls"] as const;
+
+/** Whatever cannot be read as options gives a malformed scope, never an unscoped call. */
+export function readInvokeOptions(options: unknown): { signal?: AbortSignal | undefined; scope?: unknown } {
+  if (options == null) return {};
+  let signal: AbortSignal | undefined;
+  try {
+    if (typeof options !== "object" || Symbol.iterator in options || options instanceof Promise) {
+      throw new TypeError("the second argument of invoke must be an AbortSignal or { signal, scope }");
+    }
+    const fields = options as Record<string, unknown>;
+    signal = isSignal(options) ? options : signalOf(fields.signal);
+    const misplaced = SCOPE_KEYS.find((key) => fields[key] !== undefined);
+    return { signal, scope: misplaced === undefined ? fields.scope : Unreadable.misplaced(misplaced) };
+  } catch (error) {
+    return { signal, scope: Unreadable.threw(error) };
+  }
+}
+
+function signalOf(value: unknown): AbortSignal | undefined {
+  if (value == null) return undefined;
+  if (isSignal(value)) return value;
+  throw new TypeError("options.signal must be an AbortSignal");
+}
+
+/** By shape, since a signal of another realm is no instance of ours. */
+function isSignal(value: object): value is AbortSignal {
+  const { addEventListener, removeEventListener } = value as Partial<AbortSignal>;
+  return typeof addEventListener === "function" && typeof removeEventListener === "function" && "aborted" in value;
+}
