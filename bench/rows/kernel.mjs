@@ -1,0 +1,91 @@
+// A scoped invoke with one nested call, on a real worker.
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
+import { createKernel } from "../../dist/kernel/index.js";
+import { compare } from "../measure.mjs";
+import { scopeOf } from "../tool-names.mjs";
+
+const request = {
+  name: "load",
+  kernel_generation: 1,
+  definition_revision: 1,
+  args: { path: "notes.txt" },
+  call_id: "bench",
+};
+const expected = "text";
+
+/** @type {(options: import("../../dist/kernel/index.js").KernelOptions) => ReturnType<typeof createKernel>} */
+async function kernelWith(options) {
+  const kernel = await createKernel({ tools: { read: () => expected }, ...options });
+  await kernel.run("tool(function load(path) { return tool.read({ path }) })");
+  return kernel;
+}
+
+/** Posts the four frames of a real invoke back and forth, and does nothing else. @type {(scope: object) => Promise<{ worker: Worker, invoke: () => Promise<unknown> }>} */
+async function bareExchange(scope) {
+  const frames = {};
+  const recorded = await kernelWith({ onFrame: (frame) => Object.assign(frames, { [frame.type]: frame }) });
+  await recorded.kernelTools.invoke(request, { scope });
+  await recorded.close();
+  const source = `
+    const { parentPort, workerData } = require("node:worker_threads");
+    parentPort.on("message", ({ type }) => parentPort.postMessage(workerData[type === "tool-reply" ? "kernel-tool-invoke-reply" : "tool-call"]));`;
+  const worker = new Worker(source, { eval: true, workerData: frames });
+  await once(worker, "online");
+  let answer;
+  worker.on("message", (frame) =>
+    frame.type === "tool-call" ? worker.postMessage(frames["tool-reply"]) : answer(frame.value),
+  );
+  const invoke = () =>
+    new Promise((resolve) => {
+      answer = resolve;
+      worker.postMessage(frames["kernel-tool-invoke"]);
+    });
+  return { worker, invoke };
+}
+
+/** @type {(invoke: () => Promise<unknown>) => (times: number) => Promise<unknown>} */
+const inTurn = (invoke) => async (times) => {
+  let value;
+  for (let n = 0; n < times; n++) value = await invoke();
+  return value;
+};
+
+const kernel = await kernelWith({});
+for (const count of [8, 64]) {
+  const scope = scopeOf(count);
+  const bare = await bareExchange(scope);
+  await compare(`scoped invoke with one nested call, ${count} names`, {
+    expected,
+    ours: { run: inTurn(() => kernel.kernelTools.invoke(request, { scope })) },
+    rivals: [{ name: "bare `postMessage` of its frames", run: inTurn(bare.invoke), target: 0.8 }],
+  });
+  await bare.worker.terminate();
+}
+await kernel.close();
+
+const waiting = [];
+let crowd = 0;
+const read = () =>
+  new Promise((answer) => {
+    if (waiting.push(answer) === crowd) while (waiting.length) waiting.pop()(expected);
+  });
+const crowded = await kernelWith({ tools: { read } });
+const scope = scopeOf(8);
+
+/** @type {(units: number) => { units: number, run: (times: number) => Promise<unknown> }} */
+const atOnce = (units) => ({
+  units,
+  run: inTurn(async () => {
+    crowd = units;
+    return (await Promise.all(Array.from({ length: units }, () => crowded.kernelTools.invoke(request, { scope })))).at(
+      -1,
+    );
+  }),
+});
+await compare("10,000 invokes at once, answered in reverse; each", {
+  expected,
+  ours: atOnce(10_000),
+  rivals: [{ name: "the same at 100", ...atOnce(100), target: 0.5 }],
+});
+await crowded.close();
