@@ -9,8 +9,36 @@
  */
 export declare const __napiBindingTarget: 'native' | 'wasm32-wasi' | 'wasm32-wasip1'
 
+export declare class Roster {
+  constructor(host: string, trust?: Array<string> | undefined | null)
+  learn(handshake: Handshake): void
+  identify(tool: string, live: LiveSource, handshake: Handshake): string
+  /** What to believe of a provider's projection, or `null` if the call is to be projected as the host's own tool. */
+  accept(tool: string, capabilities: string, projection: string): string | null
+}
+
+/** The identity of a tool whose source has changed since it was identified, or `null` if it has not. */
+export declare function changeOfSource(tool: string, before: LiveSource, now: LiveSource): string | null
+
 /** The roots of a compound scope, as the JSON of a projection. `cwd` is absolute. */
 export declare function expandScope(entries: unknown, separators: unknown, cwd: string): string
+
+export interface Handshake {
+  sessionId: string
+  requestId: string
+  /** The JSON of each reply and fault, in the order heard. */
+  messages: Array<string>
+}
+
+export declare function isBuiltin(live: LiveSource): boolean
+
+export interface LiveSource {
+  source: string
+  path: string
+}
+
+/** The bound tools, each with the index of its reply, or `null` if no valid reply came. */
+export declare function mergeReplies(handshake: Handshake): string | null
 
 /** The files that a built-in tool's call would touch, as JSON. `cwd` is absolute. */
 export declare function project(host: string, tool: string, input: unknown, cwd: string): string

@@ -842,6 +842,10 @@ function __napiStampBindingTarget(exportsObject, target) {
 // linked import resolves to `undefined`.
 module.exports.__napiBindingTarget = __napiStampBindingTarget(nativeBinding, __napiLoadedBindingTarget)
 module.exports = nativeBinding
+module.exports.Roster = nativeBinding.Roster
+module.exports.changeOfSource = nativeBinding.changeOfSource
 module.exports.expandScope = nativeBinding.expandScope
+module.exports.isBuiltin = nativeBinding.isBuiltin
+module.exports.mergeReplies = nativeBinding.mergeReplies
 module.exports.project = nativeBinding.project
 module.exports.version = nativeBinding.version

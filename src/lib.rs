@@ -10,6 +10,7 @@
 
 #[cfg(feature = "addon")]
 pub mod addon;
+pub mod binding;
 pub mod disk;
 pub mod limits;
 pub mod projection;

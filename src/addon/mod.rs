@@ -3,6 +3,7 @@
 //! Every export has `catch_unwind`: without it a panic aborts the host.
 
 pub mod argument;
+pub mod binding;
 pub mod projection;
 
 use napi_derive::napi;

@@ -74,7 +74,9 @@ fn targets_of(
         if kind == Kind::Mutation { &[Access::Read, Access::Write, Access::Delete] } else { &[Access::Read] };
     let subtree = broad == Some(true);
     if subtree && !targets.iter().any(|target| target.subtree) {
-        targets.iter_mut().for_each(|target| target.subtree = true);
+        for target in &mut targets {
+            target.subtree = true;
+        }
     }
     let mut named: foldhash::HashSet<String> = targets.iter().map(|target| target.path.clone()).collect();
     for path in paths.unwrap_or_default().into_iter().filter(|path| named.insert(path.clone())) {

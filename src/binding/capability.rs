@@ -1,0 +1,98 @@
+//! A claim of capabilities grants nothing. It only bounds which projections are believed.
+
+use serde::{Deserialize, Serialize};
+
+use crate::disk::Platform;
+use crate::projection::{Host, Kind, Projection};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Capability {
+    Observation,
+    Mutation,
+    Execution,
+    /// The tool may hand a call to the host's own tool of its name.
+    NativeUrl,
+}
+
+impl Capability {
+    pub fn needed_for(kind: Kind) -> Option<Self> {
+        match kind {
+            Kind::Observation => Some(Self::Observation),
+            Kind::Mutation => Some(Self::Mutation),
+            Kind::Execution => Some(Self::Execution),
+            Kind::Native => Some(Self::NativeUrl),
+            Kind::Unknown => None,
+        }
+    }
+
+    /// A mutation may read its files, so a call that only reads is within that claim.
+    fn covers(self, needed: Self) -> bool {
+        self == needed || (self, needed) == (Self::Mutation, Self::Observation)
+    }
+}
+
+/// What came of a provider's projection.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Provided {
+    Projection(Projection),
+    /// The host's own tool will run the call, so it is projected as that.
+    AsBuiltin,
+}
+
+impl Provided {
+    pub fn read(json: &str, tool: &str, claimed: &[Capability], host: Host, platform: Platform) -> Self {
+        let unknown = |reason| Self::Projection(Projection::unknown(reason));
+        let projection = match Projection::from_json(json, platform) {
+            Ok(projection) => projection,
+            Err(cause) => return unknown(format!("its provider's projection is malformed: {cause}")),
+        };
+        match Capability::needed_for(projection.kind) {
+            Some(needed) if !claimed.iter().any(|capability| capability.covers(needed)) => unknown(format!(
+                "its provider's projection needs the capability {}, which the tool does not claim",
+                serde_json::json!(needed)
+            )),
+            Some(Capability::NativeUrl) if host.has_builtin(tool) => Self::AsBuiltin,
+            Some(Capability::NativeUrl) => {
+                unknown(format!("its provider leaves it to the host, which has no tool named {tool:?}"))
+            }
+            _ => Self::Projection(projection),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Capability::{Execution, Mutation, NativeUrl, Observation};
+    use super::*;
+
+    fn believed(tool: &str, kind: &str, claimed: Capability) -> Option<Kind> {
+        let json = format!(r#"{{"kind":"{kind}","targets":[]}}"#);
+        match Provided::read(&json, tool, &[claimed], Host::Omp, Platform::Linux) {
+            Provided::Projection(projection) => Some(projection.kind),
+            Provided::AsBuiltin => None,
+        }
+    }
+
+    #[test]
+    fn each_kind_is_believed_only_under_its_own_claim() {
+        for (kind, enough) in [
+            ("observation", &[Observation, Mutation][..]),
+            ("mutation", &[Mutation]),
+            ("execution", &[Execution]),
+            ("native", &[NativeUrl]),
+            ("harmless", &[]),
+        ] {
+            for claimed in [Observation, Mutation, Execution, NativeUrl] {
+                let is_believed = believed("write", kind, claimed) != Some(Kind::Unknown);
+                assert_eq!(is_believed, enough.contains(&claimed), "{kind} under {claimed:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn native_needs_a_builtin_of_the_same_name() {
+        assert_eq!(believed("write", "native", NativeUrl), None);
+        assert_eq!(believed("undo", "native", NativeUrl), Some(Kind::Unknown));
+    }
+}
