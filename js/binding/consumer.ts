@@ -1,0 +1,132 @@
+// The steps of an inspection, which `inspectTools` and `guardTools` share.
+import type { LiveSource, Roster } from "../../index.js";
+import { addon, requireAddon } from "../addon.js";
+import { messageOf } from "../errors.js";
+import { type Host, type Projection, project } from "../projection.js";
+import { withDeadline } from "./deadline.js";
+import { type Envelope, envelopeOf } from "./envelope.js";
+import { type Heard, shakeHands } from "./handshake.js";
+import { type ExtensionApi, type ExtensionContext, hook, type ToolCallEvent } from "./host.js";
+import { requireMethods, requireText, sourcePath } from "./options.js";
+import { type Binding, type Capability, type Channels, channelsOf, unknown } from "./wire.js";
+
+export interface InspectorOptions {
+  /** Whose built-in tools these are. */
+  readonly host: Host;
+  readonly channel?: string;
+  /** The entry files of the providers to accept, as paths or file URLs. Without it, any provider is. */
+  readonly trust?: readonly (string | URL)[];
+  /** How long a provider's `project` may take. 10 seconds by default. */
+  readonly timeoutMs?: number;
+}
+export const INSPECTOR_OPTIONS: readonly string[] = ["host", "channel", "trust", "timeoutMs"];
+
+export interface Inspection {
+  readonly provenance: "builtin" | "bound" | "unbound" | "mismatch";
+  /** What a bound tool claims, or what this call of a built-in uses. It grants nothing. */
+  readonly capabilities: readonly Capability[];
+  readonly projection: Projection;
+}
+
+/** `Identity` of `src/binding/identity.rs`, with the source that it was made from. */
+export type Identity = { live: LiveSource } & (
+  | { provenance: "builtin" }
+  | { provenance: "bound"; capabilities: Capability[]; reply: number; project: Binding["project"] }
+  | { provenance: "unbound"; reason: string; impostor: boolean }
+  | { provenance: "mismatch"; reason: string }
+);
+
+export interface ToolCall {
+  readonly tool: string;
+  readonly input: unknown;
+  readonly issuer: Envelope;
+}
+
+export function toolCallOf(event: ToolCallEvent, ctx: ExtensionContext): ToolCall {
+  return { tool: requireText(event?.toolName, "event.toolName"), input: event.input, issuer: envelopeOf(ctx) };
+}
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const PROJECTION_FIELDS = ["kind", "paths", "broad", "reason", "targets", "path", "access", "subtree"];
+
+export class Consumer {
+  readonly #pi: ExtensionApi;
+  readonly #host: Host;
+  readonly #channels: Channels;
+  readonly #timeoutMs: number;
+  readonly #roster: () => Roster;
+
+  constructor(pi: ExtensionApi, { host, channel, trust, timeoutMs = 10_000 }: InspectorOptions) {
+    requireMethods(pi, "pi", ["on", "getAllTools"]);
+    requireMethods(pi.events, "pi.events", ["on", "emit"]);
+    if (typeof timeoutMs !== "number" || !(timeoutMs > 0 && timeoutMs <= LONGEST_TIMER_MS)) {
+      throw new TypeError(`options.timeoutMs must be a number above 0, and at most ${LONGEST_TIMER_MS}`);
+    }
+    if (trust !== undefined && !Array.isArray(trust)) throw new TypeError("options.trust must be an array");
+    const trusted = trust && Array.from(trust, (source, index) => sourcePath(source, `options.trust[${index}]`));
+    requireText(host, "options.host");
+    this.#pi = pi;
+    this.#host = host;
+    this.#channels = channelsOf(channel);
+    this.#timeoutMs = timeoutMs;
+    let roster: Roster | undefined;
+    // Without the binary each inspection fails. To throw here would unload the extension, and with it the policy.
+    this.#roster = () => (roster ??= new (requireAddon().Roster)(host, trusted));
+    if (!addon) return;
+    try {
+      this.#roster();
+    } catch (error) {
+      throw new TypeError(`options.${messageOf(error)}`);
+    }
+    // So that a tool which is taken over before its first call is still known to have had a provider.
+    hook(pi, "agent_start", (_, ctx) => this.#roster().learn(this.#shakeHands(envelopeOf(ctx))));
+  }
+
+  /** Shakes hands anew each time, so that there is nothing to go stale when a session or a provider changes. */
+  identify({ tool, issuer }: ToolCall): Identity {
+    const live = this.#liveSource(tool);
+    if (requireAddon().isBuiltin(live)) return { live, provenance: "builtin" };
+    const heard = this.#shakeHands(issuer);
+    const identity = { live, ...JSON.parse(this.#roster().identify(tool, live, heard)) };
+    return identity.provenance === "bound" ? { ...identity, project: heard.projects[identity.reply] } : identity;
+  }
+
+  /** `identity` as it stands after a wait, during which another extension may have taken the name. */
+  confirm({ tool }: ToolCall, identity: Identity): Identity {
+    const live = this.#liveSource(tool);
+    const mismatch = requireAddon().changeOfSource(tool, identity.live, live);
+    return mismatch === null ? identity : { live, ...JSON.parse(mismatch) };
+  }
+
+  /** What is believed of a call, or `undefined` where the host's own tool will run it. */
+  async provided({ tool, input, issuer }: ToolCall, identity: Identity): Promise<Projection | undefined> {
+    if (identity.provenance === "builtin") return undefined;
+    if (identity.provenance !== "bound") return unknown(identity.reason);
+    try {
+      const given = await withDeadline(this.#timeoutMs, () => identity.project(tool, input, issuer.cwd, issuer));
+      const json = JSON.stringify(given, PROJECTION_FIELDS) ?? "null";
+      const accepted = this.#roster().accept(tool, JSON.stringify(identity.capabilities), json);
+      return accepted === null ? undefined : JSON.parse(accepted);
+    } catch (error) {
+      return unknown(`its provider failed: ${messageOf(error)}`);
+    }
+  }
+
+  inspection({ tool, input, issuer }: ToolCall, identity: Identity, provided: Projection | undefined): Inspection {
+    const { provenance } = identity;
+    if ("reason" in identity) return { provenance, capabilities: [], projection: unknown(identity.reason) };
+    const projection = provided ?? project(this.#host, tool, input, issuer.cwd);
+    if (identity.provenance === "bound") return { provenance, capabilities: [...identity.capabilities], projection };
+    const { kind } = projection;
+    return { provenance, capabilities: kind === "unknown" || kind === "native" ? [] : [kind], projection };
+  }
+
+  #shakeHands(issuer: Envelope): Heard {
+    return shakeHands(this.#pi.events, this.#channels, issuer.sessionId);
+  }
+
+  #liveSource(tool: string): LiveSource {
+    const { source, path } = this.#pi.getAllTools().find(({ name }) => name === tool)?.sourceInfo ?? {};
+    return { source: typeof source === "string" ? source : "", path: typeof path === "string" ? path : "" };
+  }
+}

@@ -1,0 +1,54 @@
+// What a provider's tool says of a call, and the v1 fields that follow from it.
+import path from "node:path";
+import type { Projection, Target } from "../projection.js";
+import type { Envelope } from "./envelope.js";
+import { requireFunction, requireObject, requireText } from "./options.js";
+import { CAPABILITIES, type Capability, unknown } from "./wire.js";
+
+export type ToolProjection =
+  | { readonly kind: Projection["kind"]; readonly targets: readonly Target[]; readonly reason?: string }
+  | { readonly kind: "execution" | "native" }
+  | { readonly kind: "unknown"; readonly reason?: string };
+
+export interface ProvidedTool {
+  readonly capabilities: readonly Capability[];
+  /** Changes nothing. It calls the argument normaliser and the preflight that the tool's `execute` calls. */
+  project(input: unknown, envelope: Envelope): ToolProjection | Promise<ToolProjection>;
+}
+
+/** A copy, so that the table cannot change between a handshake and a projection. */
+export function readTools(tools: Readonly<Record<string, ProvidedTool>>): Map<string, ProvidedTool> {
+  requireObject(tools, "options.tools");
+  const table = new Map<string, ProvidedTool>();
+  for (const [name, tool] of Object.entries(tools)) {
+    const field = `options.tools.${requireText(name, "each name in options.tools")}`;
+    requireFunction(tool?.project, `${field}.project`);
+    const capabilities = Array.isArray(tool.capabilities) ? [...tool.capabilities] : [];
+    if (capabilities.length === 0 || !capabilities.every((one) => CAPABILITIES.includes(one))) {
+      throw new TypeError(`${field}.capabilities must list one or more of: ${CAPABILITIES.join(", ")}`);
+    }
+    table.set(name, { capabilities: Object.freeze(capabilities), project: tool.project.bind(tool) });
+  }
+  return table;
+}
+
+/**
+ * Adds `paths` and `broad`. It throws where they cannot be derived: a v1 consumer reads nothing else, and would take
+ * an empty list for a call that touches no file. Whether the result is valid is the consumer's to decide.
+ */
+export function toWire(given: ToolProjection): Projection {
+  requireObject(given, "the projection");
+  const { kind, targets, reason }: { kind: string; targets?: readonly Target[]; reason?: string } = given;
+  if (kind === "unknown") return unknown(reason ?? "its provider cannot tell which files it touches");
+  if (kind === "execution" || kind === "native") return { kind, paths: [], broad: kind === "execution", targets: [] };
+  if (kind !== "observation" && kind !== "mutation") throw new TypeError(`its kind is ${String(kind)}`);
+  if (!Array.isArray(targets)) throw new TypeError("targets must be an array");
+  const copies = Array.from(targets, (target: Target, index): Target => {
+    const file = requireText(target?.path, `targets[${index}].path`);
+    if (!path.isAbsolute(file)) throw new TypeError(`targets[${index}].path must be absolute`);
+    if (typeof target.subtree !== "boolean") throw new TypeError(`targets[${index}].subtree must be a boolean`);
+    return { path: file, access: target.access, subtree: target.subtree };
+  });
+  const paths = [...new Set(copies.map((target) => target.path))];
+  return { kind, paths, broad: copies.some((target) => target.subtree), targets: copies };
+}
