@@ -26,12 +26,13 @@ export function scratchTree(files = {}) {
 /**
  * Opens a session in `cwd`, with every built-in file tool active.
  * `extensions` are entry files, in load order. `editMode` and `settings` are omp's own.
+ * omp reloads only a session that is `saved` to a file.
  */
-export async function openSession({ cwd, extensions = [], editMode = "hashline", settings = {} }) {
+export async function openSession({ cwd, extensions = [], editMode = "hashline", settings = {}, saved = false }) {
   const errors = [];
   const script = [];
   const nextMessage = () => script.shift() ?? [];
-  const opened = await driver.open({ cwd, extensions, editMode, settings, errors, nextMessage });
+  const opened = await driver.open({ cwd, extensions, editMode, settings, saved, errors, nextMessage });
 
   /** Plays the model's messages, each a list of `[tool, input]`, and gives this session's tool results. */
   async function play(messages) {

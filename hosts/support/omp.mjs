@@ -15,7 +15,7 @@ const OFFLINE = {
 };
 const UNATTENDED = { "tools.approvalMode": "yolo", "async.enabled": false, "compaction.enabled": false };
 
-export async function open({ cwd, extensions, editMode, settings: overrides, errors, nextMessage }) {
+export async function open({ cwd, extensions, editMode, settings: overrides, saved, errors, nextMessage }) {
   const agentDir = process.env.PI_CODING_AGENT_DIR;
   const model = createMockModel({
     handler() {
@@ -29,6 +29,15 @@ export async function open({ cwd, extensions, editMode, settings: overrides, err
   authStorage.setRuntimeApiKey("mock", "unused");
   // Without a registry of ours, omp would look for local model servers.
   const modelRegistry = new ModelRegistry(authStorage, path.join(agentDir, "models.yml"), { settings });
+  // A subagent looks its parent's model up in the registry.
+  const { id, name, reasoning, input, cost, contextWindow, maxTokens } = model;
+  modelRegistry.registerProvider(model.provider, {
+    api: "scripted",
+    baseUrl: model.baseUrl,
+    apiKey: "unused",
+    streamSimple: model.stream,
+    models: [{ id, name, reasoning, input, cost, contextWindow, maxTokens }],
+  });
   const { session, extensionsResult } = await createAgentSession({
     cwd,
     agentDir,
@@ -36,7 +45,7 @@ export async function open({ cwd, extensions, editMode, settings: overrides, err
     authStorage,
     modelRegistry,
     model,
-    sessionManager: SessionManager.inMemory(cwd),
+    sessionManager: saved ? SessionManager.create(cwd, path.join(agentDir, "sessions")) : SessionManager.inMemory(cwd),
     disableExtensionDiscovery: true,
     additionalExtensionPaths: extensions,
     enableMCP: false,

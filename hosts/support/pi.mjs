@@ -35,8 +35,9 @@ export async function open({ cwd, extensions, errors, nextMessage }) {
       settingsManager: SettingsManager.inMemory(SETTINGS),
       resourceLoaderOptions: {
         noExtensions: true,
-        additionalExtensionPaths: extensions,
-        extensionFactories: [createCodemodeExtension({ mode: "on" })],
+        // As pi's own command line loads it.
+        additionalExtensionPaths: [...extensions, "builtin:codemode"],
+        extensionFactories: [{ name: "codemode", factory: createCodemodeExtension({ mode: "on" }), builtin: true }],
       },
     });
     const model = faux.getModel();
