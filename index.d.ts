@@ -9,6 +9,14 @@
  */
 export declare const __napiBindingTarget: 'native' | 'wasm32-wasi' | 'wasm32-wasip1'
 
+export declare class Roster {
+  constructor(host: string, trust?: Array<string> | undefined | null)
+  learn(handshake: Handshake): void
+  identify(tool: string, live: LiveSource, handshake: Handshake): string
+  /** What to believe of a provider's projection, or `null` if the call is to be projected as the host's own tool. */
+  accept(tool: string, capabilities: string, projection: string): string | null
+}
+
 export declare function capabilities(): Capabilities
 
 export interface Capabilities {
@@ -17,6 +25,9 @@ export interface Capabilities {
   pathRules: boolean
   callBudget: boolean
 }
+
+/** The identity of a tool whose source has changed since it was identified, or `null` if it has not. */
+export declare function changeOfSource(tool: string, before: LiveSource, now: LiveSource): string | null
 
 export declare function checkCall(call: number, tool: string): NameVerdict
 
@@ -39,6 +50,15 @@ export declare const enum Gate {
   Everything = 3,
 }
 
+export interface Handshake {
+  sessionId: string
+  requestId: string
+  /** The JSON of each reply and fault, in the order heard. */
+  messages: Array<string>
+}
+
+export declare function isBuiltin(live: LiveSource): boolean
+
 /** Judges a call of one of the host's own tools. The decision as JSON, or `null` for a permit that was spent. */
 export declare function judgeInput(call: number, tool: string, spend: boolean, cwd: string | undefined | null, host: string | undefined | null, input: unknown): string | null
 
@@ -50,6 +70,14 @@ export declare function knowsHost(host: string): boolean
 export declare const LIST_ENTRIES: number
 
 export declare function liveCalls(): number
+
+export interface LiveSource {
+  source: string
+  path: string
+}
+
+/** The bound tools, each with the index of its reply, or `null` if no valid reply came. */
+export declare function mergeReplies(handshake: Handshake): string | null
 
 /** The name gate's answer. A number crosses faster than a string. */
 export declare const enum NameVerdict {

@@ -10,6 +10,7 @@
 
 #[cfg(feature = "addon")]
 pub mod addon;
+pub mod binding;
 pub mod call;
 pub mod disk;
 pub mod limits;

@@ -5,6 +5,7 @@
 #![expect(clippy::needless_pass_by_value, reason = "N-API hands each argument over by value")]
 
 pub mod argument;
+pub mod binding;
 pub mod call;
 pub mod projection;
 pub mod scope;
