@@ -164,7 +164,7 @@ test(
       );
       assert.deepEqual(caught, [true, "RangeError", "ENOENT", "gone"]);
       await assert.rejects(evaluate("await tool.absent()"), /Host tool is not defined: absent/);
-      assert.equal(await evaluate("return tool.length"), 2);
+      assert.deepEqual(await evaluate("return [tool.length, await tool]"), [2, null]);
     },
     { tools: { fails: () => Promise.reject(Object.assign(new RangeError("gone"), { code: "ENOENT" })) } },
   ),

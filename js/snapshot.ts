@@ -62,8 +62,10 @@ export function encode(snapshot: Snapshot): string {
 }
 
 export function isPlainObject(value: object): boolean {
+  // Reading a property first tells V8 the shape, which lets it inline `getPrototypeOf`.
+  if (value.constructor === Object && Object.getPrototypeOf(value) === Object.prototype) return true;
   const prototype: object | null = Object.getPrototypeOf(value);
-  if (prototype === Object.prototype || prototype === null) return true;
+  if (prototype === null) return true;
   // The `Object.prototype` of another realm, such as a `vm` context.
   const maker: unknown = Object.getOwnPropertyDescriptor(prototype, "constructor")?.value;
   return typeof maker === "function" && maker.name === "Object" && Object.getPrototypeOf(prototype) === null;
@@ -95,13 +97,25 @@ class Recorder {
       this.put(Tag.LongList);
     } else if (this.hasRoomFor(count)) {
       this.put(Tag.List);
-      for (let index = 0; index < count; index++) {
-        const item = items[index];
-        if (typeof item === "string" && item.length <= TEXT_UNITS) this.put(item);
-        else this.value(item, depth + 1);
-      }
+      const read = this.copy === undefined ? this.unchangedNames(items, count, depth) : 0;
+      for (let index = read; index < count; index++) this.value(items[index], depth + 1);
       this.put(Tag.End);
     }
+  }
+
+  /** The hot loop: records items up to and including the first that is not the same name as before. Returns how many. */
+  private unchangedNames(items: readonly unknown[], count: number, depth: number): number {
+    const { earlier, length: start } = this;
+    for (let index = 0; index < count; index++) {
+      const item = items[index];
+      if (typeof item !== "string" || item !== earlier[start + index]) {
+        this.length = start + index;
+        this.value(item, depth + 1);
+        return index + 1;
+      }
+    }
+    this.length = start + count;
+    return count;
   }
 
   private object(fields: Record<string, unknown>, depth: number): void {
@@ -136,8 +150,13 @@ class Recorder {
 
   private put(token: Tag | string): void {
     if (this.copy !== undefined) this.copy.push(token);
-    else if (this.earlier[this.length] !== token) this.copy = [...this.earlier.slice(0, this.length), token];
+    else if (this.earlier[this.length] !== token) this.diverge(token);
     this.length++;
+  }
+
+  private diverge(token: Tag | string): void {
+    this.copy = this.earlier.slice(0, this.length);
+    this.copy.push(token);
   }
 }
 

@@ -1,10 +1,14 @@
 // The name gate, and the life of a call.
+import { setFlagsFromString } from "node:v8";
 import { createMongoAbility } from "@casl/ability";
 import cedar from "@cedar-policy/cedar-wasm/nodejs";
 import { newEnforcer, newModelFromString } from "casbin";
 import { hostToolRefusal, openCall } from "../../dist/index.js";
 import { compare } from "../measure.mjs";
 import { plainRefusal, questionsFor, scopeOf } from "../tool-names.mjs";
+
+// Node 20 aborts when it deoptimises a call into WebAssembly that it had inlined, as it does with Cedar's.
+if (!process.versions.bun) setFlagsFromString("--no-turbo-inline-js-wasm-calls");
 
 /** @typedef {import("../tool-names.mjs").NameScope} NameScope */
 

@@ -7,6 +7,9 @@ import { createKernelToolPump } from "./worker-pump.js";
 
 const AsyncFunction = (async () => {}).constructor as new (code: string) => () => Promise<unknown>;
 
+/** As host tools, these would make `await tool` hang and `JSON.stringify(tool)` call the host. */
+const PROBED_BY_THE_LANGUAGE: ReadonlySet<string> = new Set(["then", "toJSON"]);
+
 let runtime: { readonly kernelTools: Registry } | undefined;
 let runningCellId: string | undefined;
 
@@ -20,10 +23,10 @@ function initialise(generation: number): void {
   const kernelTools = new Registry(generation);
   const define = (fn: unknown, metadata?: unknown): unknown => kernelTools.define(fn, metadata);
   const tool = new Proxy(define, {
-    get: (target, key) =>
-      typeof key === "symbol" || key in target
-        ? Reflect.get(target, key)
-        : (args?: unknown) => pump.callTool(key, args),
+    get(target, key): unknown {
+      const isHostTool = typeof key === "string" && !(key in target) && !PROBED_BY_THE_LANGUAGE.has(key);
+      return isHostTool ? (args?: unknown) => pump.callTool(key, args) : Reflect.get(target, key);
+    },
   });
   Object.assign(globalThis, { tool, tools: tool, scoped: pump.bind });
   runtime = { kernelTools };

@@ -171,7 +171,7 @@ pub struct RuleListBuilder {
     platform: Platform,
     children: foldhash::HashMap<(NodeId, Segment), NodeId>,
     expansion_left: usize,
-    segments_left: usize,
+    segments: usize,
 }
 
 impl RuleListBuilder {
@@ -179,18 +179,18 @@ impl RuleListBuilder {
         let list =
             RuleList { effect, field: String::new(), patterns: Vec::new(), roots: Vec::new(), nodes: Vec::new() };
         let children = foldhash::HashMap::default();
-        Self { list, platform, children, expansion_left: EXPANSION_BYTES, segments_left: PATTERN_SEGMENTS }
+        Self { list, platform, children, expansion_left: EXPANSION_BYTES, segments: 0 }
     }
 
     pub fn add(&mut self, text: String) -> Result<(), PatternError> {
-        let patterns = pattern::parse(&text, self.list.effect, self.platform, &mut self.expansion_left);
         let rule = self.list.patterns.len();
-        self.list.patterns.push(text);
-        for pattern in patterns? {
-            let left = self.segments_left.checked_sub(pattern.segments.len());
-            self.segments_left = left.ok_or(PatternError::TooManySegments)?;
+        self.check_size()?;
+        for pattern in pattern::parse(&text, self.list.effect, self.platform, &mut self.expansion_left)? {
+            self.segments += pattern.segments.len();
+            self.check_size()?;
             self.insert(pattern, rule);
         }
+        self.list.patterns.push(text);
         Ok(())
     }
 
@@ -200,6 +200,10 @@ impl RuleListBuilder {
             node.wilds.sort_unstable_by(|one, other| one.key.cmp(&other.key));
         }
         RuleList { field, ..self.list }
+    }
+
+    fn check_size(&self) -> Result<(), PatternError> {
+        if self.segments > PATTERN_SEGMENTS { Err(PatternError::TooManySegments) } else { Ok(()) }
     }
 
     fn insert(&mut self, pattern: Pattern, rule: RuleId) {

@@ -48,10 +48,9 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn with_capacity(entries: usize) -> Self {
-        const USUAL_LENGTH: usize = 16;
+    pub fn with_capacity(entries: usize, units: usize) -> Self {
         Self {
-            units: Vec::with_capacity(entries * USUAL_LENGTH),
+            units: Vec::with_capacity(units),
             entries: Vec::with_capacity(entries),
             by_name: HashTable::with_capacity(entries),
             ..Self::default()

@@ -76,7 +76,8 @@ impl Parser {
 
     fn names(&mut self, value: &Value<'_>, at: &str) -> Names {
         let items = self.list(value, at);
-        let mut names = Names::with_capacity(items.len());
+        let units = items.iter().map(|item| if let Value::Text(name) = item { name.len() } else { 0 }).sum();
+        let mut names = Names::with_capacity(items.len(), units);
         for (position, item) in items.iter().enumerate() {
             let rule = match item {
                 Value::Text(name) => Some(NameRule::Name(name)),
