@@ -71,7 +71,7 @@ function invoke(kernel, descriptor, signal) {
     (value) => (value === id ? "resolved" : `wrong value ${value}`),
     (error) => error.code,
   );
-  return { id, settled: settled.then((outcome) => void (live.delete(id), count(outcome))) };
+  return { id, settled: settled.finally(() => live.delete(id)).then(count) };
 }
 
 /** @type {(random: (below: number) => number) => Promise<void>} */
