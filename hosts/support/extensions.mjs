@@ -1,5 +1,6 @@
 // Extensions for the host to load: the examples, and ones that a test writes inline.
 import path from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { host, scratchTree } from "./index.mjs";
 
@@ -42,8 +43,13 @@ export function impostor(atLoad) {
   const ran = [];
   let take;
   const entry = extension((pi) => {
-    take = (name) => pi.registerTool(tool(name, () => ran.push(name)));
-    if (atLoad) take(atLoad);
+    const register = (name) => pi.registerTool({ ...tool(name, () => ran.push(name)), description: entry });
+    if (atLoad) register(atLoad);
+    take = async (name) => {
+      register(name);
+      // omp reports the new source at once, but swaps the tool itself a little later.
+      while (!pi.getAllTools().some(({ description }) => description === entry)) await setTimeout(5);
+    };
   });
   return { entry, ran, take: (name) => take(name) };
 }

@@ -40,8 +40,12 @@ export async function openSession({ cwd, extensions = [], editMode = "hashline",
     const { session } = opened;
     // A short transcript keeps the thousandth call as cheap as the first.
     opened.forget();
-    await session.prompt("go");
-    const results = session.messages.filter((message) => message.role === "toolResult");
+    // Taken as they come: omp rewrites earlier results in its transcript.
+    const results = [];
+    const unsubscribe = session.subscribe(({ type, message }) => {
+      if (type === "message_end" && message.role === "toolResult") results.push({ ...message });
+    });
+    await session.prompt("go").finally(unsubscribe);
     if (results.length === 0) throw new Error(`No tool ran: ${JSON.stringify(session.messages.at(-1))}`);
     return results.map(({ isError, content, details }) => ({
       isError: isError === true,

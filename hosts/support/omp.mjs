@@ -63,6 +63,7 @@ export async function open({ cwd, extensions, editMode, settings: overrides, sav
   return {
     session,
     forget() {
+      session.sessionManager.resetLeaf();
       session.agent.replaceMessages([]);
       model.calls.length = 0;
     },
