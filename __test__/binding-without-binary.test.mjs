@@ -34,3 +34,9 @@ test("a consumer without the binary still loads, and fails closed with the cause
   assert.match(projection.reason, /no native binary/);
   assert.throws(() => bare.requestBinding(host.pi.events, { sessionId: "first" }), { code: "tools_unavailable" });
 });
+
+test("a guard without the binary blocks every call with the cause", async (t) => {
+  const { host, bare } = await withoutBinary(t);
+  bare.guardTools(host.pi, { tools: { deny: ["bash"] } }, { host: "omp" });
+  assert.match((await host.fire("tool_call", WRITE)).reason, /no native binary/);
+});

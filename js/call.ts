@@ -12,7 +12,7 @@ export const callContext = new AsyncLocalStorage<Call>();
 
 /** Where calls are made: how their scopes are read, and how their files are found. */
 export interface Site extends PathOptions {
-  readonly reader: ScopeReader;
+  readonly reader: Pick<ScopeReader, "gate" | "read">;
 }
 
 /** A tool call to judge. */
@@ -136,7 +136,7 @@ export class StoredCall implements Call {
         const json = JSON.stringify(use.provided.projection) ?? "";
         return this.#rulingOf(addon.judgeProjection(this.#id, tool, spend, cwd ?? "", json, use.provided.described));
       }
-      if (projector !== undefined && addon.needsProjection(this.#id, tool)) {
+      if (projector !== undefined && this.needsProjection(tool)) {
         const projected = this.#await(() => projector(tool, use.input, cwd ?? ""));
         return projected.then((provided) => this.judge(tool, { ...use, provided }, spend));
       }
@@ -144,6 +144,11 @@ export class StoredCall implements Call {
     } catch (error) {
       return failedRuling(error);
     }
+  }
+
+  /** Whether `judge` would look at the files that `tool` touches. */
+  needsProjection(tool: string): boolean {
+    return addon?.needsProjection(this.#id, tool) === true;
   }
 
   errorOf(tool: string, refusal: Ruling): Error {

@@ -1,6 +1,8 @@
 export type { Host, Projection, Target } from "../projection.js";
+export type { Scope } from "../types.js";
 export type { Inspection, InspectorOptions } from "./consumer.js";
 export { type Envelope, envelopeOf } from "./envelope.js";
+export { type GuardOptions, guardTools, type Objection } from "./guard.js";
 export { requestBinding } from "./handshake.js";
 export type { EventBus, ExtensionApi, ExtensionContext, ToolCallEvent, ToolInfo } from "./host.js";
 export { type Inspector, inspectTools } from "./inspector.js";
