@@ -46,6 +46,14 @@ function passes(host, file) {
   return status === 0;
 }
 
+/** Compiles our types and the examples against the types of both hosts. */
+function typesFit() {
+  return (
+    spawnSync(path.join(here, "../node_modules/.bin/tsc"), ["-p", "types"], { cwd: here, stdio: "inherit" }).status ===
+    0
+  );
+}
+
 const asked = process.argv.slice(2);
 const hosts = asked.filter((word) => Object.hasOwn(runtimes, word));
 const files = asked.filter((word) => !hosts.includes(word)).map((file) => path.basename(file));
@@ -54,5 +62,6 @@ if (files.length === 0) files.push(...fs.readdirSync(here).filter((name) => name
 
 install();
 const failed = hosts.flatMap((host) => files.filter((file) => !passes(host, file)).map((file) => `${host}: ${file}`));
+if (asked.length === 0 && !typesFit()) failed.push("types");
 if (failed.length > 0) console.error(`\nFailed:\n${failed.join("\n")}`);
 process.exitCode = failed.length > 0 ? 1 : 0;
