@@ -2,8 +2,7 @@
 
 use std::borrow::Cow;
 
-use napi::bindgen_prelude::JsObjectValue;
-use napi::bindgen_prelude::{Object, Unknown};
+use napi::bindgen_prelude::{FromNapiValue, JsObjectValue, Object, Unknown};
 use napi::{JsString, JsValue, ValueType, sys};
 
 use crate::projection::{Argument, Shape, Unreadable};
@@ -55,12 +54,16 @@ impl Argument for JsArgument<'_> {
         Ok(Box::new(JsArgument(self.caught(self.object().get_named_property_unchecked(name))?)))
     }
 
+    fn keys(&self) -> Result<Vec<String>, Unreadable> {
+        self.caught(Object::keys(&self.object()))
+    }
+
     fn element(&self, index: usize) -> Result<Box<dyn Argument + '_>, Unreadable> {
         let index = u32::try_from(index).map_err(|_| Unreadable)?;
         Ok(Box::new(JsArgument(self.caught(self.object().get_element(index))?)))
     }
 
     fn text(&self) -> Result<Cow<'_, str>, Unreadable> {
-        self.caught(napi::bindgen_prelude::FromNapiValue::from_unknown(self.0)).map(Cow::Owned)
+        self.caught(String::from_unknown(self.0)).map(Cow::Owned)
     }
 }

@@ -27,6 +27,8 @@ pub trait Argument {
     fn shape(&self) -> Result<Shape, Unreadable>;
     /// Asked only of a `Shape::Record`.
     fn field(&self, name: &str) -> Result<Box<dyn Argument + '_>, Unreadable>;
+    /// A record's own keys, in its order.
+    fn keys(&self) -> Result<Vec<String>, Unreadable>;
     /// Asked only of a `Shape::List`.
     fn element(&self, index: usize) -> Result<Box<dyn Argument + '_>, Unreadable>;
     /// Asked only of a `Shape::Text`.
@@ -49,6 +51,10 @@ impl Argument for Value {
         Ok(Box::new(self.get(name).unwrap_or(&Self::Null)))
     }
 
+    fn keys(&self) -> Result<Vec<String>, Unreadable> {
+        Ok(self.as_object().ok_or(Unreadable)?.keys().cloned().collect())
+    }
+
     fn element(&self, index: usize) -> Result<Box<dyn Argument + '_>, Unreadable> {
         Ok(Box::new(self.get(index).unwrap_or(&Self::Null)))
     }
@@ -67,6 +73,10 @@ impl<A: Argument + ?Sized> Argument for &A {
         (**self).field(name)
     }
 
+    fn keys(&self) -> Result<Vec<String>, Unreadable> {
+        (**self).keys()
+    }
+
     fn element(&self, index: usize) -> Result<Box<dyn Argument + '_>, Unreadable> {
         (**self).element(index)
     }
@@ -78,17 +88,17 @@ impl<A: Argument + ?Sized> Argument for &A {
 
 /// An argument with the name that messages give it.
 pub struct Field<'a> {
-    name: &'static str,
+    name: &'a str,
     value: Box<dyn Argument + 'a>,
     pub shape: Shape,
 }
 
 impl<'a> Field<'a> {
-    pub fn new(name: &'static str, value: &'a dyn Argument) -> Result<Self, Doubt> {
+    pub fn new(name: &'a str, value: &'a dyn Argument) -> Result<Self, Doubt> {
         Self::read(name, Ok(Box::new(value)))
     }
 
-    fn read(name: &'static str, value: Result<Box<dyn Argument + 'a>, Unreadable>) -> Result<Self, Doubt> {
+    fn read(name: &'a str, value: Result<Box<dyn Argument + 'a>, Unreadable>) -> Result<Self, Doubt> {
         value.and_then(|value| Ok(Self { name, shape: value.shape()?, value })).map_err(|Unreadable| threw(name))
     }
 
@@ -96,11 +106,18 @@ impl<'a> Field<'a> {
         self.shape != Shape::Absent
     }
 
-    pub fn get(&self, name: &'static str) -> Result<Field<'_>, Doubt> {
+    pub fn get<'f>(&'f self, name: &'f str) -> Result<Field<'f>, Doubt> {
         if self.shape != Shape::Record {
             return Err(self.must_be("an object"));
         }
         Field::read(name, self.value.field(name))
+    }
+
+    pub fn keys(&self) -> Result<Vec<String>, Doubt> {
+        if self.shape != Shape::Record {
+            return Err(self.must_be("an object"));
+        }
+        self.value.keys().map_err(|Unreadable| threw(self.name))
     }
 
     pub fn text(&self) -> Result<Cow<'_, str>, Doubt> {

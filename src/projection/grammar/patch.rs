@@ -32,6 +32,18 @@ pub fn grammar_of(patch: &str) -> Result<Grammar, Doubt> {
     }
 }
 
+/// Whether some mode might find a file's header in `text`, however loosely it reads.
+pub fn may_be_patch(text: &str) -> bool {
+    let start = text.trim_start_matches(|first: char| first.is_whitespace() || first == '\u{FEFF}');
+    let Some((first_line, _)) = start.split_once('\n') else { return false };
+    let is_wrapper = ["***", "<<", "```"].iter().any(|opening| first_line.starts_with(opening));
+    (first_line.starts_with('[') && first_line.contains('#'))
+        || sloppy::after_edit_tag(first_line).is_some()
+        || (is_wrapper
+            && (text.contains("*** Begin Patch")
+                || text.match_indices('<').any(|(at, _)| text.get(at..).and_then(sloppy::after_edit_tag).is_some())))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

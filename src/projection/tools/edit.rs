@@ -1,11 +1,11 @@
 //! omp's `edit` in each of its modes, and senpi's `apply_patch`.
 
-use super::{READ_AND_WRITE, WRITE};
+use super::{READ_AND_WRITE, WRITE, repairs};
 use crate::disk::Location;
-use crate::projection::argument::{Field, Shape};
+use crate::projection::argument::{Field, Shape, within_name_limit};
 use crate::projection::doubt::Doubt;
 use crate::projection::footprint::Footprint;
-use crate::projection::grammar::patch::{Grammar, grammar_of};
+use crate::projection::grammar::patch::{Grammar, grammar_of, may_be_patch};
 use crate::projection::grammar::{Action, Change, apply_patch, hashline, sloppy};
 use crate::projection::lookup::{Found, Lookup};
 use crate::projection::spelling::{self, spaces};
@@ -14,17 +14,24 @@ use crate::projection::{Access, Kind, Projection};
 /// Covers every mode that could accept the input, since the call does not say which is active.
 pub fn in_any_mode(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
     let mut edit = Edit::new(Lookup { spelling: spelling::OMP_EDIT, ..*lookup });
-    for key in ["input", "_input"] {
-        let patch = input.get(key)?;
-        if patch.is_given() {
-            edit.add_patch(&patch.text()?)?;
-        }
+    let first_text = repairs::check(input, Some("input"))?;
+    let patch = input.get("input")?;
+    if patch.is_given() {
+        edit.add_patch(&patch.text()?)?;
+    } else {
+        // omp takes the first string under any key for the patch.
+        first_text.filter(|text| may_be_patch(text)).map_or(Ok(()), |text| edit.add_patch(&text))?;
+    }
+    // The engine's own second name for it.
+    let alias = input.get("_input")?;
+    if alias.is_given() {
+        edit.add_patch(&alias.text()?)?;
     }
     // `path` alone means nothing: omp's hooks add one to a patch, and its engine ignores it.
     let (replaces, entries) = (input.get("old_string")?.is_given(), input.get("edits")?);
     if replaces || entries.is_given() {
-        let path = input.get("path")?;
-        let name = path.text()?;
+        let target = input.get("path")?;
+        let name = target.text()?;
         if replaces {
             edit.add_all(&[(&name, Action::Update)])?;
         }
@@ -65,6 +72,7 @@ impl<'a> Edit<'a> {
     }
 
     fn add_patch(&mut self, patch: &str) -> Result<(), Doubt> {
+        repairs::check_text(patch)?;
         match grammar_of(patch)? {
             Grammar::ApplyPatch => self.add_all(&apply_patch::parse(patch)?),
             Grammar::Sloppy => self.add_all(&sloppy::parse(patch)?),
@@ -90,6 +98,7 @@ impl<'a> Edit<'a> {
         let mut steps = Vec::new();
         for entry in entries.elements()? {
             let entry = entry?;
+            repairs::check(&entry, Some("diff"))?;
             let op = entry.get("op")?;
             let action = match &*op.optional_text()? {
                 "create" => Action::Create,
@@ -101,11 +110,14 @@ impl<'a> Edit<'a> {
                 self.add_all(&[(name, Action::Update)])?;
             }
             let rename = entry.get("rename")?;
-            steps.push((action, crate::projection::argument::within_name_limit(&rename.optional_text()?)?.to_owned()));
+            steps.push((action, within_name_limit(&rename.optional_text()?)?.to_owned()));
         }
         let changes = steps.iter().flat_map(|(action, destination)| {
             let moves = !destination.is_empty();
-            [(!moves || *action != Action::Update).then_some(*action), moves.then_some(Action::MoveTo(destination))]
+            [
+                (!moves || repairs::may_be_dropped(destination) || *action != Action::Update).then_some(*action),
+                moves.then_some(Action::MoveTo(destination)),
+            ]
         });
         self.add_all(&changes.flatten().map(|action| (name, action)).collect::<Vec<_>>())
     }

@@ -4,7 +4,10 @@ mod compound;
 mod edit;
 mod one_path;
 mod read;
+mod repairs;
 mod search;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use search::expand_scope;

@@ -1,7 +1,7 @@
 //! omp's `read`: a file or a folder, a part of one, several of them, or a URL.
 
-use super::READ;
 use super::compound::Splitter;
+use super::{READ, repairs};
 use crate::projection::argument::{Field, within_name_limit};
 use crate::projection::doubt::Doubt;
 use crate::projection::footprint::Footprint;
@@ -13,6 +13,7 @@ use crate::projection::suffix::Suffixes;
 use crate::projection::{Kind, Projection};
 
 pub fn project(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
+    repairs::check(input, None)?;
     let path = input.get("path")?;
     let name = path.text()?;
     let mut read = Read { lookup, footprint: Footprint::new(lookup.platform()), missing: Suffixes::default() };

@@ -1,7 +1,7 @@
 //! The tools of omp that take a scope: files, folders and globs, perhaps several to an entry.
 
 use super::compound::Splitter;
-use super::{READ, READ_AND_WRITE};
+use super::{READ, READ_AND_WRITE, repairs};
 use crate::disk::{Disk, Location, Workspace};
 use crate::projection::argument::{Argument, Field, Shape, within_name_limit};
 use crate::projection::doubt::Doubt;
@@ -24,7 +24,7 @@ struct Search<'a> {
 
 pub fn grep(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
     let mut search = Search { engine: walker(input)?, ..Search::new(Splitter::omp(lookup), READ) };
-    for entry in entries(&input.get("path")?)? {
+    for entry in observed_entries(input)? {
         for part in search.parts(&entry)? {
             search.add_grep_part(part)?;
         }
@@ -43,6 +43,7 @@ pub fn ast_grep(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
 }
 
 pub fn ast_edit(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
+    repairs::check(input, None)?;
     let paths = input.get("paths")?;
     let entries = paths.texts()?;
     if entries.is_empty() {
@@ -78,6 +79,15 @@ fn entries(field: &Field) -> Result<Vec<String>, Doubt> {
     Ok(Some(field.texts()?).filter(|entries| !entries.is_empty()).unwrap_or_else(|| vec![".".into()]))
 }
 
+fn observed_entries(input: &Field) -> Result<Vec<String>, Doubt> {
+    repairs::check(input, None)?;
+    let mut entries = entries(&input.get("path")?)?;
+    if entries.iter().any(|entry| repairs::may_be_dropped(entry)) {
+        entries.push(".".into());
+    }
+    Ok(entries)
+}
+
 fn walker(input: &Field) -> Result<Option<Engine>, Doubt> {
     Ok(matches!(input.get("gitignore")?.shape, Shape::Absent | Shape::Flag(true)).then_some(Engine::OmpWalker))
 }
@@ -89,7 +99,7 @@ impl<'a> Search<'a> {
     }
 
     fn observe(mut self, input: &Field) -> Result<Projection, Doubt> {
-        for entry in entries(&input.get("path")?)? {
+        for entry in observed_entries(input)? {
             for part in self.parts(&entry)? {
                 self.add_observed(part)?;
             }

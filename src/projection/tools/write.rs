@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{READ_AND_WRITE, WRITE, no_files, project_with};
+use super::{READ_AND_WRITE, WRITE, no_files, project_with, repairs};
 use crate::projection::argument::{Field, within_name_limit};
 use crate::projection::doubt::{Doubt, quoted};
 use crate::projection::footprint::Footprint;
@@ -14,6 +14,7 @@ use crate::projection::spelling::{self, brackets};
 use crate::projection::{Host, Kind, Projection, Trait};
 
 pub fn project(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
+    repairs::check(input, Some("content"))?;
     let path = input.get("path")?;
     let written = path.text()?;
     // The spelling unwraps a second pair of brackets, as omp does.
@@ -64,7 +65,9 @@ fn run_device(device: &str, input: &Field, lookup: &Lookup) -> Result<Projection
         }
         ("reject", _) => Ok(Projection { special: Trait::DiscardsStaged, ..no_files() }),
         ("propose" | "report_issue", _) | (_, Some(Behaviour::NoFiles)) => Ok(no_files()),
-        (_, None | Some(Behaviour::Execute | Behaviour::Undescribed | Behaviour::OmpWrite)) => Err(unknowable()),
+        (_, None | Some(Behaviour::Execute | Behaviour::Undescribed | Behaviour::OmpWrite | Behaviour::OmpEdit)) => {
+            Err(unknowable())
+        }
         (tool, Some(_)) => {
             let content = input.get("content")?;
             let arguments: Value =
