@@ -66,6 +66,15 @@ test("without the binary unscoped calls work", SLOW, () =>
   }),
 );
 
+test("without the binary a projection is unknown, and says why", SLOW, () =>
+  withLoader(MISSING, (api) => {
+    for (const { kind, reason } of [api.project("pi", "read", { path: "a" }, "."), api.expandScope([], { cwd: "." })]) {
+      assert.equal(kind, "unknown");
+      assert.match(reason, unavailable.message);
+    }
+  }),
+);
+
 test("a binary of another version is never used", SLOW, () =>
   withLoader("exports.version = () => '0.0.0-other'", (api) => {
     assert.equal(api.capabilities.invokeScope, false);

@@ -40,6 +40,8 @@ pub struct Entry {
 pub struct IgnoreRules {
     /// Whether `.gitignore` counts only inside a repository.
     pub needs_repository: bool,
+    /// Whether a repository's `info/exclude` counts.
+    pub git_exclude: bool,
     /// Further ignore files that the tool honours, the strongest last.
     pub extra_files: &'static [&'static str],
 }
@@ -67,6 +69,11 @@ pub trait Disk: Sync {
     }
 
     fn read_link(&self, at: &Location) -> io::Result<String>;
+
+    /// The text of a small file, such as a list of ignore patterns.
+    fn read_text(&self, _at: &Location) -> io::Result<String> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
 
     /// Windows' own spelling of an existing path: long names, and the volume behind a mapped drive.
     fn true_name(&self, at: &Location) -> io::Result<String>;

@@ -40,6 +40,15 @@ impl Disk for OsDisk {
         into_text(fs::read_link(&*at.native(Platform::CURRENT))?)
     }
 
+    fn read_text(&self, at: &Location) -> io::Result<String> {
+        let path = at.native(Platform::CURRENT);
+        // Opening a pipe would block.
+        if !fs::metadata(&*path).is_ok_and(|file| file.is_file() && file.len() <= 1 << 20) {
+            return Err(ErrorKind::InvalidInput.into());
+        }
+        fs::read_to_string(&*path)
+    }
+
     fn true_name(&self, at: &Location) -> io::Result<String> {
         into_text(fs::canonicalize(&*at.native(Platform::CURRENT))?)
     }
@@ -67,7 +76,7 @@ impl Disk for OsDisk {
         let mut walk = WalkBuilder::new(&*native_root);
         walk.standard_filters(false);
         if let Some(rules) = ignoring {
-            walk.parents(true).git_ignore(true).git_exclude(true).require_git(rules.needs_repository);
+            walk.parents(true).git_ignore(true).git_exclude(rules.git_exclude).require_git(rules.needs_repository);
             for file in rules.extra_files {
                 walk.add_custom_ignore_filename(file);
             }

@@ -2,31 +2,50 @@
 
 use std::iter::successors;
 
+use ignore::gitignore::GitignoreBuilder;
+
 use super::lookup::{Found, Lookup};
-use crate::disk::{IgnoreRules, Location};
+use crate::disk::{IgnoreRules, Location, resolve};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
     Ripgrep,
     Fd,
-    /// omp's `grep` and `glob`.
+    /// omp's `grep` and `glob`, which read the ignore files above their root only inside a repository.
     OmpWalker,
+    /// omp's AST tools, which never read those above their root.
+    OmpAst,
 }
 
 impl Engine {
     pub fn ignoring(self, root: &Location, lookup: &Lookup) -> Option<IgnoreRules> {
+        // The path rules walk the real folder.
+        let real = resolve(lookup.disk, root).ok()?.real;
         let holds = |folder: &Location, name| lookup.found_at(&folder.child(name)) != Found::Nothing;
-        let above = |name| successors(root.parent(), Location::parent).any(|folder| holds(&folder, name));
-        let in_repository = || holds(root, ".git") || above(".git");
-        match self {
-            Self::Ripgrep => Some(IgnoreRules { needs_repository: true, extra_files: &[".ignore", ".rgignore"] }),
-            Self::Fd => Some(IgnoreRules { needs_repository: in_repository(), extra_files: &[".ignore", ".fdignore"] }),
-            // It reads the ignore files above its root only inside a repository.
-            Self::OmpWalker if above(".ignore") => None,
-            Self::OmpWalker => {
-                let needs_repository = in_repository() || above(".gitignore");
-                Some(IgnoreRules { needs_repository, extra_files: &[".ignore"] })
+        let holders = |name| successors(real.parent(), Location::parent).filter(move |folder| holds(folder, name));
+        let above = |name| holders(name).next().is_some();
+        let in_repository = || holds(&real, ".git") || above(".git");
+        let (needs_repository, extra_files): (bool, &[&str]) = match self {
+            Self::Ripgrep => (true, &[".ignore", ".rgignore"]),
+            Self::Fd => (in_repository(), &[".ignore", ".fdignore"]),
+            _ if above(".ignore") => return None,
+            _ if !above(".gitignore") => (false, &[".ignore"]),
+            Self::OmpWalker if real == *root && holders(".gitignore").all(|folder| spares(&folder, root, lookup)) => {
+                (true, &[".ignore"])
             }
-        }
+            Self::OmpWalker | Self::OmpAst => return None,
+        };
+        // omp does not find the `info/exclude` of a linked worktree.
+        Some(IgnoreRules { needs_repository, git_exclude: matches!(self, Self::Ripgrep | Self::Fd), extra_files })
     }
+}
+
+/// Whether no pattern in `folder`'s `.gitignore` covers `root`. omp drops those that do, so as to search it anyway.
+fn spares(folder: &Location, root: &Location, lookup: &Lookup) -> bool {
+    let Ok(text) = lookup.disk.read_text(&folder.child(".gitignore")) else { return false };
+    let mut builder = GitignoreBuilder::new(".");
+    let mut patterns = text.trim_start_matches('\u{FEFF}').lines().filter(|line| !line.starts_with('!'));
+    let is_readable = patterns.all(|pattern| builder.add_line(None, pattern).is_ok());
+    let path = root.names_from(folder).into_iter().flatten().collect::<Vec<_>>().join("/");
+    is_readable && builder.build().is_ok_and(|rules| rules.matched_path_or_any_parents(&path, true).is_none())
 }

@@ -39,7 +39,9 @@ impl<'a> Splitter<'a> {
         let mut splits = self.splits(entry, ATTEMPTS.len())?.into_iter();
         let first = splits.next();
         for other in splits.filter(|other| Some(other) != first.as_ref()) {
-            if self.count_existing(&other)? == other.len() {
+            // The root of `*.ts;` exists whatever follows the star, which makes it no rival reading.
+            let swallows_delimiter = |part: &&str| glob::is_glob(part) && self.has_delimiter(part);
+            if !other.iter().any(swallows_delimiter) && self.count_existing(&other)? == other.len() {
                 return Err(ambiguous(entry));
             }
         }
@@ -48,7 +50,7 @@ impl<'a> Splitter<'a> {
 
     fn splits<'e>(&self, entry: &'e str, most: usize) -> Result<Vec<Vec<&'e str>>, Doubt> {
         let mut splits = Vec::new();
-        if delimiters::split(entry, self.delimiters).is_ok_and(|parts| parts.is_none()) || self.is_one_name(entry)? {
+        if !self.has_delimiter(entry) || self.is_one_name(entry)? {
             return Ok(splits);
         }
         for (attempt, needs) in ATTEMPTS {
@@ -73,6 +75,10 @@ impl<'a> Splitter<'a> {
             }
         }
         Ok(splits)
+    }
+
+    fn has_delimiter(&self, entry: &str) -> bool {
+        delimiters::split(entry, self.delimiters) != Ok(None)
     }
 
     fn is_one_name(&self, entry: &str) -> Result<bool, Doubt> {

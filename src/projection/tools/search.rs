@@ -37,9 +37,8 @@ pub fn glob(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
         .observe(input)
 }
 
-/// The AST tools skip some ignored files, but not those that a parent folder or `.git/info/exclude` lists.
 pub fn ast_grep(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
-    Search::new(Splitter::omp(lookup), READ).observe(input)
+    Search { engine: Some(Engine::OmpAst), ..Search::new(Splitter::omp(lookup), READ) }.observe(input)
 }
 
 pub fn ast_edit(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
@@ -49,7 +48,8 @@ pub fn ast_edit(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
     if entries.is_empty() {
         return Err(paths.must_be("a list of at least one file, folder or glob"));
     }
-    let footprint = Search::new(Splitter::omp(lookup), READ_AND_WRITE).validated(&entries)?;
+    let search = Search { engine: Some(Engine::OmpAst), ..Search::new(Splitter::omp(lookup), READ_AND_WRITE) };
+    let footprint = search.validated(&entries)?;
     Ok(Projection { special: Trait::Stages, ..footprint.into_projection(Kind::Mutation) })
 }
 

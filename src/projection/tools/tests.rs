@@ -48,7 +48,7 @@ fn a_read_of_a_missing_name_covers_just_what_omp_can_recover() {
 #[test]
 fn a_url_shows_no_file_or_may_show_any() {
     for tool in ["read", "grep"] {
-        let harmless = ["https://example.test/a,b?c=1", "artifact://1:2-3", "local://plan"];
+        let harmless = ["https://example.test/a/b?c=1", "artifact://1:2-3", "local://plan"];
         assert_projected(&disk(), Omp, tool, "path", &harmless.map(|url| (url, "")));
         let opaque = ["skill://a", "conflict://1", "new://a", "issue://1; skill://a", "a;skill://a"];
         assert_projected(&disk(), Omp, tool, "path", &opaque.map(|url| (url, EVERYTHING)));
@@ -181,18 +181,22 @@ fn ignored_files_are_skipped_only_where_omp_is_sure_to() {
     let needs_repository =
         |disk: &MemoryDisk, path| rules(disk, "grep", json!({ "path": path })).map(|rules| rules.needs_repository);
     assert_eq!(needs_repository(&disk().file("/w/.gitignore"), "."), Some(false));
-    assert_eq!(needs_repository(&disk().file("/w/.gitignore"), "s"), Some(true));
+    assert_eq!(needs_repository(&disk().file("/w/.gitignore"), "s"), None);
+    assert_eq!(needs_repository(&disk().folder("/w/.git"), "s"), Some(true));
     assert_eq!(needs_repository(&disk().file("/w/.ignore"), "s"), None);
     assert_eq!(rules(&disk(), "glob", json!({ "gitignore": false })), None);
-    assert_eq!(rules(&disk(), "ast_grep", json!({})), None);
+    assert_eq!(rules(&disk().file("/w/.gitignore"), "ast_grep", json!({ "path": "s" })), None);
 }
 
 #[test]
 fn an_ast_edit_needs_one_reading_in_which_every_root_exists() {
     let disk = disk().folder("/w/s;t").folder("/w/a,b").folder("/w/b s");
     let both = |root: &str| format!("read /w/{root}, write /w/{root}");
-    let cases =
-        [("s;t", &*both("s;t/**")), ("\"s a\"", &format!("{}, {}", both("s/**"), both("a"))), ("s/*", &both("s/**"))];
+    let cases = [
+        ("s;t", &*both("s;t/**")),
+        ("\"s a\"", &format!("{}, {}", both("s/**"), both("a"))),
+        ("s/*; s/*.ts", &both("s/**")),
+    ];
     assert_projected(&disk, Omp, "ast_edit", "paths", &cases);
     let refused = ["s,absent", "s absent", "absent/*", "a,b s", " ", "[]", "local://a", "gone"];
     assert_projected(&disk, Omp, "ast_edit", "paths", &refused.map(|entry| (entry, "unknown")));
