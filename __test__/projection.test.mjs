@@ -5,7 +5,7 @@ import os from "node:os";
 import path from "node:path";
 import { describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { expandScope, project } from "invoke-scope";
+import { expandScope, openCall, project } from "invoke-scope";
 import { SLOW } from "./support/kernel.mjs";
 import { inScratch } from "./support/scratch.mjs";
 
@@ -159,6 +159,20 @@ describe("a call that may land on a file that it does not name", () => {
       assert.deepEqual(read("conflict://1").targets, [{ path: "/", access: "read", subtree: true }]);
       assert.match(read("conflict://1").reason, /by its path/);
     }));
+});
+
+test("a search is said to skip ignored files only where omp does", () => {
+  const tree = { ".git/HEAD": "", ".gitignore": "built/**\n.env\n", "built/sub/.env": "", "s/.env": "" };
+  return inScratch(tree, async (cwd) => {
+    const call = openCall({ paths: { read: { deny: [".env"] } } }, { callId: "c", cwd, host: "omp" });
+    const inputs = [{}, { path: "s" }, { path: "built/sub" }, { gitignore: false }];
+    const decisions = await Promise.all(inputs.map((input) => call.explain("grep", input)));
+    call.close();
+    assert.deepEqual(
+      decisions.map(({ permitted }) => permitted),
+      [true, true, false, false],
+    );
+  });
 });
 
 describe("a compound scope", () => {

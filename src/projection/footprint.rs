@@ -32,6 +32,10 @@ impl Footprint {
         }
     }
 
+    pub fn reads_subtree(&self, at: &Location) -> bool {
+        self.seen.contains(&(at.clone(), Access::Read, true))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.targets.is_empty()
     }

@@ -17,9 +17,10 @@ pub struct Suffixes(Vec<String>);
 
 impl Suffixes {
     pub fn add(&mut self, name: &str) {
-        let names: Vec<&str> = name.trim().split(['/', '\\']).filter(|name| !matches!(*name, "" | ".")).collect();
-        if !names.is_empty() && !names.contains(&"..") {
-            self.0.push(names.join("/"));
+        let names: Vec<&str> = name.split(['/', '\\']).filter(|name| !matches!(*name, "" | ".")).collect();
+        if !names.is_empty() && !names.contains(&"..") && !name.starts_with('/') {
+            // omp's glob trims the end of its pattern.
+            self.0.push(names.join("/").trim_end().to_owned());
         }
     }
 

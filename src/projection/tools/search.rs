@@ -3,6 +3,7 @@
 use super::compound::Splitter;
 use super::{READ, READ_AND_WRITE, repairs};
 use crate::disk::{Disk, Location, Workspace};
+use crate::limits::LIST_ENTRIES;
 use crate::projection::argument::{Argument, Field, Shape, within_name_limit};
 use crate::projection::doubt::Doubt;
 use crate::projection::footprint::Footprint;
@@ -20,6 +21,7 @@ struct Search<'a> {
     /// Whether `app/[id]` means the folder of that name, where there is one.
     literal_beats_glob: bool,
     footprint: Footprint,
+    part_count: u32,
 }
 
 pub fn grep(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
@@ -95,7 +97,7 @@ fn walker(input: &Field) -> Result<Option<Engine>, Doubt> {
 impl<'a> Search<'a> {
     fn new(splitter: Splitter<'a>, accesses: &'static [Access]) -> Self {
         let footprint = Footprint::new(splitter.lookup.platform());
-        Self { splitter, accesses, engine: None, literal_beats_glob: true, footprint }
+        Self { splitter, accesses, engine: None, literal_beats_glob: true, footprint, part_count: 0 }
     }
 
     fn observe(mut self, input: &Field) -> Result<Projection, Doubt> {
@@ -115,6 +117,7 @@ impl<'a> Search<'a> {
                 return Err(Doubt::about(written, "is an empty scope; name a file, a folder or a glob"));
             }
             for part in self.splitter.split_unambiguously(entry)?.unwrap_or_else(|| vec![entry]) {
+                self.count_part()?;
                 if self.splitter.is_omp && url::parse(part).is_some() {
                     return Err(url::hides_its_file(part));
                 }
@@ -159,6 +162,7 @@ impl<'a> Search<'a> {
     }
 
     fn add_observed(&mut self, part: &str) -> Result<(), Doubt> {
+        self.count_part()?;
         // `glob` makes slashes of backslashes before it looks for a scheme.
         match url::parse(part).or_else(|| url::parse(&self.splitter.with_slashes(part))) {
             Some(Reach::AnyFile) => Err(url::hides_its_file(part)),
@@ -166,6 +170,15 @@ impl<'a> Search<'a> {
             Some(_) if !self.splitter.root_exists(part).unwrap_or(false) => Ok(()),
             _ => self.add(part).map(drop),
         }
+    }
+
+    /// Delimiters would otherwise carry a list past its limit.
+    fn count_part(&mut self) -> Result<(), Doubt> {
+        self.part_count += 1;
+        if self.part_count > LIST_ENTRIES {
+            return Err(Doubt::Invalid(format!("the scope is over the limit of {LIST_ENTRIES} entries; send fewer")));
+        }
+        Ok(())
     }
 
     /// Names the root of one file, folder or glob, and says what is there.
@@ -195,7 +208,7 @@ impl<'a> Search<'a> {
     fn name(&mut self, root: &Location, found: Found) {
         if found == Found::File {
             self.footprint.file(root, self.accesses);
-        } else {
+        } else if !self.footprint.reads_subtree(root) {
             let engine = self.engine.filter(|_| found == Found::Folder);
             let ignoring = engine.and_then(|engine| engine.ignoring(root, &self.splitter.lookup));
             self.footprint.subtree(root, self.accesses, ignoring);

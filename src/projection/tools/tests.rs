@@ -32,6 +32,8 @@ fn a_read_of_a_missing_name_covers_just_what_omp_can_recover() {
     let cases = [
         ("only", "read /w/docs/adr/only"),
         (r"adr\only:2", "read /w/docs/adr/only"),
+        ("only ", "read /w/docs/adr/only"),
+        ("/only", "read /only"),
         ("nly", "read /w/nly"),
         ("it's", "read /w/it\u{2019}s"),
         ("a; only", "read /w/a, read /w/docs/adr/only"),
@@ -182,7 +184,7 @@ fn ignored_files_are_skipped_only_where_omp_is_sure_to() {
         |disk: &MemoryDisk, path| rules(disk, "grep", json!({ "path": path })).map(|rules| rules.needs_repository);
     assert_eq!(needs_repository(&disk().file("/w/.gitignore"), "."), Some(false));
     assert_eq!(needs_repository(&disk().file("/w/.gitignore"), "s"), None);
-    assert_eq!(needs_repository(&disk().folder("/w/.git"), "s"), Some(true));
+    assert_eq!(needs_repository(&disk().folder("/w/.git"), "s"), Some(false));
     assert_eq!(needs_repository(&disk().file("/w/.ignore"), "s"), None);
     assert_eq!(rules(&disk(), "glob", json!({ "gitignore": false })), None);
     assert_eq!(rules(&disk().file("/w/.gitignore"), "ast_grep", json!({ "path": "s" })), None);
@@ -200,6 +202,15 @@ fn an_ast_edit_needs_one_reading_in_which_every_root_exists() {
     assert_projected(&disk, Omp, "ast_edit", "paths", &cases);
     let refused = ["s,absent", "s absent", "absent/*", "a,b s", " ", "[]", "local://a", "gone"];
     assert_projected(&disk, Omp, "ast_edit", "paths", &refused.map(|entry| (entry, "unknown")));
+}
+
+#[test]
+fn the_parts_of_a_scope_count_as_its_entries() {
+    let disk = MemoryDisk::linux().file("/w/a");
+    let mut entries = vec!["a;".repeat(1000); 10];
+    assert_eq!(shown(&projected(&disk, Omp, "glob", &json!({ "path": entries }))), "read /w/a");
+    entries.push("a".into());
+    assert!(projected(&disk, Omp, "glob", &json!({ "path": entries })).reason.unwrap().contains("limit of 10000"));
 }
 
 #[test]
