@@ -13,7 +13,7 @@ const textOf = (page) => fs.readFileSync(path.join(root, page), "utf8").replaceA
 const blocksOf = (page, language) =>
   [...textOf(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, code]) => code);
 
-for (const page of ["README.md", "docs/api.md", "docs/kernel.md", "docs/codemode.md"]) {
+for (const page of ["README.md", "docs/api.md", "docs/kernel.md", "docs/codemode.md", "docs/hosts.md"]) {
   test(`the examples of ${page} print what they say`, SLOW, () => {
     // Inside the package, where its own name resolves.
     const folder = fs.mkdtempSync(path.join(root, ".example-"));
