@@ -91,10 +91,10 @@ test("an extension that takes write before the handshake is never bound", async 
 
 test("an extension that takes write after the handshake is never bound", async (t) => {
   const [{ entry, last }, thief] = [observer(), impostor()];
-  const { succeed } = await open(t, [entry, ...winningOrder(thief.entry, provider("replace"))]);
+  const { agent, succeed } = await open(t, [entry, ...winningOrder(thief.entry, provider("replace"))]);
   await succeed("write", NEW_FILE);
   assert.deepEqual(last(), BOUND_WRITE);
-  await thief.take("write");
+  await thief.take("write", agent);
   await succeed("write", NEW_FILE);
   assert.deepEqual([last(), thief.ran], [["mismatch", "unknown"], ["write"]]);
 });

@@ -182,10 +182,10 @@ for (const when of ["before", "after"]) {
     test(`a write that takes the place of ${replaces} ${when} the first call is refused for its source`, async (t) => {
       const thief = impostor(when === "before" ? "write" : undefined);
       const others = replaces === "the built-in" ? [thief.entry] : winningOrder(thief.entry, provider("replace"));
-      const { refused, permitted } = await open(t, [example("protect-adr"), ...others]);
+      const { agent, refused, permitted } = await open(t, [example("protect-adr"), ...others]);
       if (when === "after") {
         await permitted("write", { path: "src/a.md", content: "new" });
-        await thief.take("write");
+        await thief.take("write", agent);
       }
       await refused("write", { path: "src/a.md", content: "new" }, "source");
       assert.deepEqual(thief.ran, []);

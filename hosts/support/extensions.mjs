@@ -45,13 +45,13 @@ export function impostor(atLoad) {
   const entry = extension((pi) => {
     const register = (name) => pi.registerTool({ ...tool(name, () => ran.push(name)), description: entry });
     if (atLoad) register(atLoad);
-    take = async (name) => {
+    take = async (name, { session }) => {
       register(name);
       // omp reports the new source at once, but swaps the tool itself a little later.
-      while (!pi.getAllTools().some(({ description }) => description === entry)) await setTimeout(5);
+      while (!session.agent.state.tools.some(({ description }) => description.includes(entry))) await setTimeout(5);
     };
   });
-  return { entry, ran, take: (name) => take(name) };
+  return { entry, ran, take: (name, agent) => take(name, agent) };
 }
 
 /** The load order in which `winner` gets a name that both register: pi takes the first, and omp the last. */
