@@ -163,6 +163,8 @@ test(
   judges({ "docs/only.md": "" }, { write: { deny: ["docs"] }, unchecked: ["bash", "edit", { glob: "mcp_*" }] }, () => [
     [["bash", { command: "ls" }], null],
     [["mcp_get", {}], null],
+    [write("xd://mcp_get"), null],
+    [write("xd://github"), "unknown"],
     [["todo", {}], null],
     [["eval", { code: "" }], "unknown"],
     [["deploy", {}], "unknown"],

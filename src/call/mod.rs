@@ -16,6 +16,7 @@ use crate::limits::{LIST_ENTRIES, NESTING};
 use crate::paths::Ground;
 use crate::projection::{Projection, Trait};
 use crate::scope::Scope;
+use crate::text::quoted;
 use crate::verdict::{Decision, Reason, Refusal};
 
 /// What the path rules judge.
@@ -76,9 +77,7 @@ impl Call {
         purpose: Purpose,
         files: impl FnOnce() -> Result<Files<'a>, String>,
     ) -> Result<Decision, Refusal> {
-        if let Some((reason, call)) = self.refuser_of(tool) {
-            return Err(call.own(call.scope.explain_refusal(tool, reason)));
-        }
+        self.judge_name(tool)?;
         let files = match self.chain().find(|call| call.scope.paths.is_some()) {
             Some(call) => Some(files().map_err(|cause| call.own(crate::paths::unknown_files(&cause)))?),
             None => None,
@@ -107,12 +106,27 @@ impl Call {
         self.chain().filter_map(|call| Some((call.scope.refuses(tool)?, call))).max_by_key(|(reason, _)| *reason)
     }
 
+    fn judge_name(&self, tool: &[u16]) -> Result<(), Refusal> {
+        self.refuser_of(tool).map_or(Ok(()), |(reason, call)| Err(call.own(call.scope.explain_refusal(tool, reason))))
+    }
+
+    /// A tool that is reached through another must pass under its own name too.
+    fn judge_delegate(&self, name: &str) -> Result<Vec<u16>, Refusal> {
+        let tool: Vec<u16> = name.encode_utf16().collect();
+        self.judge_name(&tool).map(|()| tool).map_err(|refusal| {
+            let advice = format!("This call runs the tool {}. {}", quoted(name), refusal.advice);
+            Refusal { advice, terse: false, ..refusal }
+        })
+    }
+
     fn granted_name(&self, tool: &[u16]) -> Option<Decision> {
         let (rule, call) = self.chain().find_map(|call| Some((call.scope.grant_of(tool)?, call)))?;
         Some(Decision { rule: Some(rule), level: Some(call.level), ..Decision::default() })
     }
 
     fn judge_paths(&self, tool: &[u16], files: &Files<'_>, purpose: Purpose) -> Result<Option<Decision>, Refusal> {
+        let delegate = files.projection.delegate.as_deref().map(|name| self.judge_delegate(name)).transpose()?;
+        let tool = delegate.as_deref().unwrap_or(tool);
         let staged = self.staged.lock();
         // An edit that matched nothing stages nothing, so any of them may be the one that is applied.
         let applies_staged = files.projection.special == Trait::AppliesStaged && !staged.is_empty();

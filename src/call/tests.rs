@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::disk::memory::MemoryDisk;
-use crate::projection::Access;
+use crate::projection::{Access, Kind};
 use crate::testing::{scope, touching, units};
 use crate::verdict::Reason::{Allow, Budget, Deny, Unknown};
 
@@ -120,10 +120,7 @@ fn the_path_rules_of_every_scope_apply() {
         seen.map(|one| (one.reason, one.level)),
         [(None, Some(1)), (Some(Allow), Some(1)), (Some(Allow), Some(0))]
     );
-    assert_eq!(
-        authorize(&inner, "bash", Projection::new(crate::projection::Kind::Execution, Vec::new())),
-        Some(Unknown)
-    );
+    assert_eq!(authorize(&inner, "bash", Projection::new(Kind::Execution, Vec::new())), Some(Unknown));
 }
 
 #[test]
@@ -161,4 +158,21 @@ fn a_staged_edit_is_applied_once_and_only_by_the_call_that_was_permitted_it() {
     }
     let changed_since = MemoryDisk::linux().file("/w/s/a.lock");
     assert_eq!(judge_on(&changed_since, &call, "write", Purpose::Authorize, apply()).reason, Some(Deny));
+}
+
+#[test]
+fn a_tool_reached_through_another_is_judged_and_excused_under_its_own_name() {
+    let [call] =
+        nest([json!({ "tools": { "deny": ["banned"] }, "paths": { "unchecked": ["write", "banned", "excused"] } })]);
+    let through_write = |tool: &str| {
+        let projection = Projection { delegate: Some(tool.into()), ..Projection::new(Kind::Execution, Vec::new()) };
+        authorize(&call, "write", projection)
+    };
+    assert_eq!(["banned", "excused", "other"].map(through_write), [Some(Deny), None, Some(Unknown)]);
+}
+
+#[test]
+fn a_call_posts_every_scope_above_it() {
+    let [_, inner] = nest([json!({ "maxCalls": 1 }), json!({ "maxCalls": 2 })]);
+    assert_eq!(inner.scopes().iter().map(|scope| scope.max_calls).collect::<Vec<_>>(), [Some(2), Some(1)]);
 }

@@ -1,6 +1,7 @@
 //! Why a call's files cannot be named. Each message ends with what the model can do instead.
 
 use crate::disk::PathError;
+use crate::text::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Doubt {
@@ -22,13 +23,5 @@ impl Doubt {
     pub fn into_reason(self) -> String {
         let (Self::Invalid(reason) | Self::Unclear(reason)) = self;
         reason
-    }
-}
-
-/// The start of `text`, so that a huge argument does not make a huge message.
-pub fn quoted(text: &str) -> String {
-    match text.char_indices().nth(120).and_then(|(end, _)| text.get(..end)) {
-        Some(start) => format!("{start:?}..."),
-        None => format!("{text:?}"),
     }
 }

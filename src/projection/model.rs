@@ -56,11 +56,13 @@ pub struct Projection {
     /// Why it is unknown, or why it is wider than the input reads.
     pub reason: Option<String>,
     pub special: Trait,
+    /// The tool that really runs, where the one called only passes the call on.
+    pub delegate: Option<String>,
 }
 
 impl Projection {
     pub fn new(kind: Kind, targets: Vec<Target>) -> Self {
-        Self { kind, targets, reason: None, special: Trait::None }
+        Self { kind, targets, reason: None, special: Trait::None, delegate: None }
     }
 
     pub fn unknown(reason: impl Into<String>) -> Self {

@@ -1,6 +1,7 @@
 //! The lines of a patch.
 
-use crate::projection::doubt::{Doubt, quoted};
+use crate::projection::doubt::Doubt;
+use crate::text::quoted;
 
 #[derive(Clone, Copy)]
 pub struct Line<'a> {

@@ -13,12 +13,13 @@ mod write;
 pub use search::expand_scope;
 
 use super::argument::{Argument, Field};
-use super::doubt::{Doubt, quoted};
+use super::doubt::Doubt;
 use super::footprint::Footprint;
 use super::hosts::{Behaviour, Host};
 use super::lookup::Lookup;
 use super::{Access, Kind, Projection, Trait};
 use crate::disk::{Disk, Location, Platform, Workspace};
+use crate::text::quoted;
 
 const READ: &[Access] = &[Access::Read];
 const WRITE: &[Access] = &[Access::Write];

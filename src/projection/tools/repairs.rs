@@ -2,7 +2,8 @@
 //! Its hooks see the repaired input; other callers may not.
 
 use crate::projection::argument::{Field, Shape};
-use crate::projection::doubt::{Doubt, quoted};
+use crate::projection::doubt::Doubt;
+use crate::text::quoted;
 
 /// Refuses a record that omp would repair. Gives its first string, which omp takes for a missing `input`.
 ///

@@ -84,7 +84,11 @@ fn a_write_to_a_device_is_what_the_device_does() {
     assert_eq!(write("XD://resolve", ""), ("unknown".into(), Trait::AppliesStaged));
     assert_eq!(write("xd://reject", ""), (String::new(), Trait::DiscardsStaged));
     assert_eq!(write("xd://ast_edit", r#"{"paths":["a"]}"#), ("read /w/a, write /w/a".into(), Trait::Stages));
-    for device in ["xd://bash", "xd://mystery", "xd://write", "xd://Resolve", "xd://ast_edit"] {
+    assert_eq!(write("xd://bash", ""), ("execution".into(), Trait::None));
+    for device in ["xd://mystery", "xd://Resolve"] {
+        assert_eq!(write(device, ""), ("unknown".into(), Trait::Undescribed), "{device}");
+    }
+    for device in ["xd://write", "xd://ast_edit"] {
         assert_eq!(write(device, "{}"), ("unknown".into(), Trait::None), "{device}");
     }
 }

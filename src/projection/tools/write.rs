@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{READ_AND_WRITE, WRITE, no_files, project_with, repairs};
 use crate::projection::argument::{Field, within_name_limit};
-use crate::projection::doubt::{Doubt, quoted};
+use crate::projection::doubt::Doubt;
 use crate::projection::footprint::Footprint;
 use crate::projection::grammar::member::{ARCHIVE, DATABASE};
 use crate::projection::grammar::url;
@@ -52,11 +52,8 @@ fn files(name: &str, lookup: &Lookup) -> Result<Footprint, Doubt> {
 
 /// `xd://<tool>` runs that tool, with `content` as its JSON arguments.
 fn run_device(device: &str, input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
-    let unknowable = || {
-        let device = quoted(device);
-        Doubt::Unclear(format!(
-            "writing to the device {device} runs a tool whose files cannot be known; use a file tool directly"
-        ))
+    let delegated = |arguments: &Value| {
+        Ok(Projection { delegate: Some(device.into()), ..project_with(Host::Omp, device, arguments, lookup) })
     };
     match (device, Host::Omp.behaviour(device)) {
         ("resolve", _) => {
@@ -64,15 +61,16 @@ fn run_device(device: &str, input: &Field, lookup: &Lookup) -> Result<Projection
             Ok(Projection { special: Trait::AppliesStaged, ..Projection::unknown(reason) })
         }
         ("reject", _) => Ok(Projection { special: Trait::DiscardsStaged, ..no_files() }),
-        ("propose" | "report_issue", _) | (_, Some(Behaviour::NoFiles)) => Ok(no_files()),
-        (_, None | Some(Behaviour::Execute | Behaviour::Undescribed | Behaviour::OmpWrite | Behaviour::OmpEdit)) => {
-            Err(unknowable())
+        ("propose" | "report_issue", _) => Ok(no_files()),
+        (_, Some(Behaviour::OmpWrite | Behaviour::OmpEdit)) => {
+            Err(Doubt::about(device, "is not a device; call that tool directly"))
         }
-        (tool, Some(_)) => {
+        (_, None | Some(Behaviour::Execute | Behaviour::Undescribed | Behaviour::NoFiles)) => delegated(&Value::Null),
+        (_, Some(_)) => {
             let content = input.get("content")?;
-            let arguments: Value =
-                serde_json::from_str(&content.text()?).map_err(|_| content.must_be("the tool's arguments as JSON"))?;
-            Ok(project_with(Host::Omp, tool, &arguments, lookup))
+            delegated(
+                &serde_json::from_str(&content.text()?).map_err(|_| content.must_be("the tool's arguments as JSON"))?,
+            )
         }
     }
 }
