@@ -1,0 +1,82 @@
+//! Any text as a reply, as each part of one, and as a projection, beside an honest reply that it must not displace.
+#![no_main]
+
+use invoke_scope::binding::{Capability, Handshake, Identity, LiveSource, Provided, Roster, Trust};
+use invoke_scope::disk::Location;
+use invoke_scope::projection::{Access, Host, Kind};
+use invoke_scope_fuzz::TinyDisk;
+use libfuzzer_sys::fuzz_target;
+use serde_json::{Value, json};
+
+fn reply(tools: &Value) -> String {
+    json!({ "v": 1, "sessionId": "s", "requestId": "r", "project": true, "tools": tools }).to_string()
+}
+
+fn claim(name: &str, source: &str) -> Value {
+    json!({ "name": name, "sourcePath": source, "capabilities": ["mutation"] })
+}
+
+/// With only the honest provider trusted, `write` is bound to that provider's reply and source, or not at all.
+fn check_replies(disk: &TinyDisk, text: &str, value: &Value) {
+    let honest = disk.at("/w/a").native(disk.0).into_owned();
+    let others = [
+        text.into(),
+        reply(value),
+        reply(&json!([claim(text, &honest)])),
+        reply(&json!([claim("write", text)])),
+        reply(&json!([{ "name": "write", "sourcePath": honest, "capabilities": [value] }])),
+    ];
+    for other in others {
+        let messages = [other, reply(&json!([claim("write", &honest)]))];
+        let binding = Handshake { session_id: "s", request_id: "r", messages: &messages }.merge(disk.0);
+        for (claim, _) in &binding.claims {
+            assert!(!claim.name.is_empty() && !claim.capabilities.is_empty(), "{claim:?}");
+            assert!(Location::parse(&claim.source_path, disk.0).is_ok(), "{claim:?}");
+        }
+        let is_contested = binding.contested.iter().any(|name| name == "write");
+        for path in [honest.as_str(), text] {
+            let live = LiveSource { source: "extension".into(), path: path.into() };
+            let mut roster = Roster::new(Host::Omp, Trust::Only(vec![honest.clone()]));
+            match roster.identify("write", &live, &binding, disk) {
+                Identity::Bound { reply, .. } => assert!(reply == 1 && path == honest && !is_contested),
+                Identity::Mismatch { .. } => assert_ne!(path, honest),
+                Identity::Unbound { impostor, .. } => assert!(impostor && is_contested),
+                Identity::Builtin => panic!("an extension's tool passed for a built-in"),
+            }
+        }
+    }
+}
+
+/// A tool that claims only to observe is never believed to do more.
+fn check_projections(disk: &TinyDisk, text: &str, value: &Value) {
+    let root = disk.at("/w").native(disk.0).into_owned();
+    let given = [
+        text.into(),
+        json!({ "kind": text, "paths": [root], "broad": false }).to_string(),
+        json!({ "kind": "observation", "paths": [text], "broad": true }).to_string(),
+        json!({ "kind": "observation", "targets": [value] }).to_string(),
+        json!({ "kind": "observation", "targets": [{ "path": root, "access": text, "subtree": false }] }).to_string(),
+    ];
+    for json in given {
+        let Provided::Projection(believed) =
+            Provided::read(&json, "read", &[Capability::Observation], Host::Omp, disk.0)
+        else {
+            panic!("{json} was left to the host without the claim to it");
+        };
+        match believed.kind {
+            Kind::Unknown => assert!(believed.targets.is_empty() && believed.reason.is_some(), "{believed:?}"),
+            kind => assert_eq!(kind, Kind::Observation),
+        }
+        for target in &believed.targets {
+            assert!(target.access == Access::Read && Location::parse(&target.path, disk.0).is_ok(), "{target:?}");
+        }
+    }
+}
+
+fuzz_target!(|text: &str| {
+    let value = serde_json::from_str(text).unwrap_or_else(|_| json!(text));
+    for disk in &TinyDisk::ALL {
+        check_replies(disk, text, &value);
+        check_projections(disk, text, &value);
+    }
+});
