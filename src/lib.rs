@@ -14,6 +14,7 @@ pub mod binding;
 pub mod call;
 pub mod disk;
 pub mod limits;
+mod normal_form;
 pub mod paths;
 pub mod projection;
 pub mod scope;

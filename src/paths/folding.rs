@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use caseless::Caseless;
 use parking_lot::Mutex;
-use unicode_normalization::UnicodeNormalization;
 
 use super::pattern::Effect;
 use crate::disk::{Disk, EntryKind, Location, Platform, Step};
+use crate::normal_form::{composed, decomposed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Difference {
@@ -22,13 +22,13 @@ pub fn loosest(name: &str) -> Cow<'_, str> {
     } else if name.is_ascii() {
         name.to_ascii_lowercase().into()
     } else {
-        name.nfd().default_case_fold().nfc().collect::<String>().into()
+        composed(&decomposed(name).chars().default_case_fold().collect::<String>()).into()
     }
 }
 
 /// Volumes disagree on pairs such as `ß` and `ss`: a deny takes them for one, and an allow does not.
 fn fold(name: &str, ignored: &[Difference], effect: Effect) -> String {
-    let composed: String = if ignored.contains(&Difference::Form) { name.nfc().collect() } else { name.to_owned() };
+    let composed = if ignored.contains(&Difference::Form) { composed(name) } else { name.to_owned() };
     match effect {
         _ if !ignored.contains(&Difference::Case) => composed,
         Effect::Deny => composed.chars().default_case_fold().collect(),
@@ -159,6 +159,6 @@ fn other_case(name: &str) -> String {
 }
 
 fn other_form(name: &str) -> String {
-    let composed: String = name.nfc().collect();
-    if composed == name { name.nfd().collect() } else { composed }
+    let composed = composed(name);
+    if composed == name { decomposed(name) } else { composed }
 }

@@ -1,14 +1,13 @@
 //! The spellings that hosts try for a missing name: those of macOS screenshots, and shell escapes.
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::spaces;
+use crate::normal_form;
 
 /// Every variant that any host tries, without `name` itself.
 pub fn of(name: &str) -> Vec<String> {
     let mut variants = Vec::new();
     for base in [Some(name.to_owned()), spaces::plain(name), unescaped(name)].into_iter().flatten() {
-        let decomposed: String = if base.is_ascii() { base.clone() } else { base.nfd().collect() };
+        let decomposed = if base.is_ascii() { base.clone() } else { normal_form::decomposed(&base) };
         let curly = |text: &str| text.replace('\'', "\u{2019}");
         for variant in
             [narrow_space(&base, false), narrow_space(&base, true), curly(&base), curly(&decomposed), decomposed, base]
