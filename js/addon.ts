@@ -1,16 +1,19 @@
 import type * as Addon from "../index.js";
-import { KernelToolError, messageOf } from "./errors.js";
+import { KernelToolError } from "./errors.js";
 
 let whyMissing = "";
+
+/** Required only on failure, which keeps it out of every other start. */
+const diagnosis = (): typeof import("./load-failure.js") => require("./load-failure.js");
 
 function load(): typeof Addon | undefined {
   try {
     const loaded: typeof Addon = require("../index.js");
     const { version }: { version: string } = require("../package.json");
     if (loaded.version() === version) return loaded;
-    whyMissing = `the binary is version ${loaded.version()}, and the package is version ${version}`;
+    whyMissing = diagnosis().explainOtherVersion(loaded.version());
   } catch (error) {
-    whyMissing = messageOf(error);
+    whyMissing = diagnosis().explainLoadError(error);
   }
   return undefined;
 }
@@ -23,6 +26,6 @@ export function requireAddon(): typeof Addon {
   if (addon) return addon;
   throw new KernelToolError(
     "tools_unavailable",
-    `invoke-scope has no native binary for ${process.platform}-${process.arch}: ${whyMissing}. Reinstall it with its optional dependencies.`,
+    `invoke-scope has no native binary for ${process.platform}-${process.arch}: ${whyMissing}`,
   );
 }
