@@ -1,8 +1,8 @@
 // One worker thread, from its start to its end.
-import { join } from "node:path";
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import { messageOf } from "../errors.js";
 import type { HostFrame, WorkerFrame } from "./frames.js";
+import { startWorker } from "./start-worker.js";
 
 const TERMINATION_MS = 3_000;
 
@@ -40,9 +40,7 @@ export class Thread {
     this.started = new Promise((resolve) => {
       this.#finishStart = resolve;
     });
-    // A worker inherits the flags of the process, and one that runs a file refuses `--input-type`.
-    const options = process.execArgv.some((flag) => flag.startsWith("--input-type")) ? { execArgv: [] } : {};
-    this.#worker = new Worker(join(__dirname, "worker.js"), options);
+    this.#worker = startWorker();
     this.#exited = new Promise((resolve) => this.#worker.once("exit", resolve));
     const die = (cause: unknown): void => {
       if (this.#isStopped) return;
