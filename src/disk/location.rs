@@ -256,6 +256,9 @@ mod tests {
         for text in [r"\\Server\Share\a", r"\\?\UNC\server\share\a", "//server/share/../a"] {
             assert_eq!(joined(r"C:\w", text, Platform::Windows).as_deref(), Ok(r"\\server\share\a"), "{text}");
         }
+        for share in [r"\\nas\tv\a", r"\\nas\hidden$\a"] {
+            assert_eq!(joined(r"C:\w", share, Platform::Windows).as_deref(), Ok(share));
+        }
         assert_eq!(joined(r"C:\w", "..", Platform::Windows).as_deref(), Ok(r"C:\"));
     }
 

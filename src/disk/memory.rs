@@ -22,6 +22,7 @@ pub struct MemoryDisk {
     /// Names beneath this folder ignore case.
     caseless_beneath: Option<Location>,
     failing: Option<(Location, io::ErrorKind)>,
+    unlistable: Option<Location>,
 }
 
 impl MemoryDisk {
@@ -29,7 +30,7 @@ impl MemoryDisk {
         let root = Node { kind: EntryKind::Folder, index: 0, leads_to: String::new() };
         let caseless_beneath = (platform != Platform::Linux).then(Location::default);
         let nodes = [(Location::default(), root)].into();
-        Self { platform, nodes, second_names: BTreeMap::new(), caseless_beneath, failing: None }
+        Self { platform, nodes, second_names: BTreeMap::new(), caseless_beneath, failing: None, unlistable: None }
     }
 
     pub fn linux() -> Self {
@@ -91,6 +92,13 @@ impl MemoryDisk {
     #[must_use]
     pub fn failing(mut self, folder: &str, kind: io::ErrorKind) -> Self {
         self.failing = Some((self.at(folder), kind));
+        self
+    }
+
+    /// Lets `folder` be entered, but not listed.
+    #[must_use]
+    pub fn unlistable(mut self, folder: &str) -> Self {
+        self.unlistable = Some(self.at(folder));
         self
     }
 
@@ -163,6 +171,9 @@ impl Disk for MemoryDisk {
     fn list(&self, folder: &Location, each: &mut dyn FnMut(&str, EntryKind) -> Step) -> io::Result<()> {
         let Some(folder) = self.follow(folder)? else { return Ok(()) };
         self.check_access(&folder)?;
+        if self.unlistable.as_ref() == Some(&folder) {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
         for (at, node) in self.nodes.iter().filter(|(at, _)| at.is_child_of(&folder)) {
             if each(at.name(), node.kind) == Step::Stop {
                 break;

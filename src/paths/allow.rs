@@ -20,7 +20,7 @@ pub fn allowing(
         )
     };
     for (base, start) in list.starts() {
-        let folder = match ground.real_folder_of(base) {
+        let folder = match ground.folder_of(base) {
             Err(PathError::NoHome) => continue,
             folder => folder?,
         };

@@ -32,30 +32,20 @@ impl<'a> Ground<'a> {
         real.as_ref().map_err(Clone::clone)
     }
 
-    /// The folder that rules of this base start from, as it is spelled.
+    /// The real folder that rules of this base start from.
     pub fn folder_of(&self, base: Base) -> Result<Location, PathError> {
-        let platform = self.disk.platform();
-        match base {
-            Base::Anywhere | Base::Cwd(0) => Ok(self.workspace.cwd.clone()),
-            Base::Cwd(up) => self.workspace.cwd.join(&"../".repeat(up), platform),
-            Base::Home(up) => self.workspace.home.as_ref().ok_or(PathError::NoHome)?.join(&"../".repeat(up), platform),
-            Base::Drive => Ok(self.workspace.cwd.first(1)),
-            Base::Root => Ok(Location::default()),
-        }
-    }
-
-    pub fn real_folder_of(&self, base: Base) -> Result<Location, PathError> {
-        match base {
-            Base::Anywhere | Base::Cwd(0) => self.real_cwd().cloned(),
-            Base::Root => Ok(Location::default()),
-            _ => {
-                let folder = self.folder_of(base)?;
-                // A home folder that this user may not enter holds nothing that a tool could reach.
-                match resolve(self.disk, &folder) {
-                    Err(PathError::Forbidden) => Ok(folder),
-                    resolved => Ok(resolved?.real),
-                }
-            }
+        let above = |folder: &Location, up: usize| folder.join(&"../".repeat(up), self.disk.platform());
+        let folder = match base {
+            Base::Anywhere | Base::Cwd(0) => return self.real_cwd().cloned(),
+            Base::Root => return Ok(Location::default()),
+            Base::Cwd(up) => above(&self.workspace.cwd, up)?,
+            Base::Home(up) => above(self.workspace.home.as_ref().ok_or(PathError::NoHome)?, up)?,
+            Base::Drive => self.workspace.cwd.first(1),
+        };
+        match resolve(self.disk, &folder) {
+            // A home folder that this user may not enter holds nothing that a tool could reach.
+            Err(PathError::Forbidden) => Ok(folder),
+            resolved => Ok(resolved?.real),
         }
     }
 }

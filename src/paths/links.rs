@@ -77,16 +77,9 @@ struct Seeker<'a> {
 impl Seeker<'_> {
     fn start(&mut self) -> Result<(), PathError> {
         for (base, progress) in self.list.starts() {
-            let (spelled, real) = (self.ground.folder_of(base)?, self.ground.real_folder_of(base)?);
-            let covered = self.list.covering(&progress);
+            let (real, covered) = (self.ground.folder_of(base)?, self.list.covering(&progress));
             if base != Base::Anywhere {
-                let folders = (spelled != real).then_some(spelled).into_iter().chain([real.clone()]);
-                self.links.anchors.extend(folders.map(|at| Anchor {
-                    at,
-                    progress: progress.clone(),
-                    covered,
-                    link: None,
-                }));
+                self.links.anchors.push(Anchor { at: real.clone(), progress: progress.clone(), covered, link: None });
             }
             // Bases that are one folder share its listing.
             match self.pending.iter_mut().find(|place| place.at == real) {

@@ -138,3 +138,15 @@ fn a_denied_place_that_nobody_can_enter_blocks_nothing_else_but_a_failing_disk_d
         denying(disk(ErrorKind::OutOfMemory), &[pattern]).refuses(&["a"]);
     }
 }
+
+#[test]
+fn a_link_is_found_by_name_in_a_folder_that_cannot_be_listed() {
+    denying(linux().link("/w/.env", "real").unlistable("/w"), &[".env", "*.pem"]).refuses(&["real"]);
+}
+
+#[test]
+fn only_an_absolute_allow_reaches_through_the_link_that_is_the_home_folder() {
+    let disk = || linux().folder("/disk/me").link("/home/me", "/disk/me");
+    allowing(disk(), &["me"]).in_folder("/home").refuses(&["me/a"]);
+    allowing(disk(), &["/home/me"]).in_folder("/home").permits(&["me/a"]);
+}

@@ -119,3 +119,17 @@ fn a_refusal_of_a_widened_projection_says_why_it_is_wide() {
     let widened = Projection { reason: Some("it is missing".into()), ..touching(Access::Read, &["/w/x"]) };
     assert!(denying(linux(), &["x"]).judge("read", &widened).unwrap().advice.ends_with("Note: it is missing"));
 }
+
+#[test]
+fn a_refusal_says_what_was_tried_and_what_to_do_instead() {
+    let disk = || linux().folder("/w/s").link("/w/l", "/etc");
+    let advice = |rules: Rules, path| rules.refusal(path).unwrap().advice;
+    assert_eq!(
+        advice(allowing(disk(), &["a", "b/**"]).to(Access::Delete), "l/x"),
+        r#"Deleting "/w/l/x" (really "/etc/x") is outside paths.write.allow. Stay within "a", "b/**", or report that you need it."#
+    );
+    assert_eq!(
+        advice(denying(disk(), &["s/gen"]).to(Access::Write), "s/..."),
+        r#"Writing all of "/w/s" could reach what is denied by paths.write.deny[0]: "s/gen". Name narrower folders or files that leave it out."#
+    );
+}

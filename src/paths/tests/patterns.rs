@@ -117,7 +117,12 @@ fn a_pattern_that_would_silently_match_nothing_is_malformed() {
 
 #[test]
 fn patterns_that_would_blow_up_meet_a_limit() {
-    for bomb in ["{a,b}".repeat(800), "a**".repeat(1_300), "{".repeat(1_300) + &",}".repeat(1_300)] {
+    for bomb in [
+        "{a,b}".repeat(800),
+        "a**".repeat(12) + &"x".repeat(4_000),
+        "a**".repeat(1_300),
+        "{".repeat(1_300) + &",}".repeat(1_300),
+    ] {
         assert_eq!(add_all(&[bomb]), Err(PatternError::TooManyAlternatives));
     }
     let growing_by_2000 = |count| vec![format!("{{a,b}}{}", "x".repeat(998)); count];
