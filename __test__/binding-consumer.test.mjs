@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { inspectTools, provideBinding, requestBinding } from "invoke-scope/binding";
 import { mockHost, target, writer } from "./support/mock-host.mjs";
+import { NEEDS_SYMLINKS } from "./support/symlinks.mjs";
 
 const claim = (host, name, ...capabilities) => ({ name, sourcePath: host.source, capabilities });
 const request = (host, options) => requestBinding(host.pi.events, { sessionId: host.sessionId, ...options });
@@ -187,7 +188,7 @@ test("a provider may come late, outlast a session, and go", async (t) => {
   assert.equal(summary(await inspect()), "unbound unknown");
 });
 
-test("trust accepts the listed files, by path, URL or link, and no others", async (t) => {
+test("trust accepts the listed files, by path, URL or link, and no others", NEEDS_SYMLINKS, async (t) => {
   for (const [trust, expected] of [
     [(host) => [host.other, host.source], "bound mutation"],
     [(host) => [`${pathToFileURL(host.source)}?mtime=1`], "bound mutation"],

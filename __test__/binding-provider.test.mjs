@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { envelopeOf, provideBinding } from "invoke-scope/binding";
 import { mockHost, target, writer } from "./support/mock-host.mjs";
+import { NEEDS_SYMLINKS } from "./support/symlinks.mjs";
 
 /** What is said, before `emit` returns, to a request in the v1 format. */
 function ask(host, changes = {}, { prefix = "aft", listen = "binding" } = {}) {
@@ -61,19 +62,23 @@ test("it asks nothing of the host until it has a session, and hooks no tool call
   assert.ok(!host.hooks.some((hook) => hook.type === "tool_call"));
 });
 
-test("a source is matched through symlinks and without its query, and the host's spelling is published", async (t) => {
-  const host = mockHost(t);
-  fs.symlinkSync(host.source, host.at("link #1.ts"));
-  host.register("write", host.at("link #1.ts"));
-  const url = pathToFileURL(host.source);
-  for (const source of [host.source, `${url}?mtime=1#x`, url, pathToFileURL(host.at("link #1.ts")).href]) {
-    const provider = provideBinding(host.pi, { source, tools: { write: writer } });
-    await host.fire("session_start");
-    const published = ask(host).map((reply) => reply.tools[0].sourcePath);
-    assert.deepEqual(published, [host.at("link #1.ts")], String(source));
-    provider[Symbol.dispose]();
-  }
-});
+test(
+  "a source is matched through symlinks and without its query, and the host's spelling is published",
+  NEEDS_SYMLINKS,
+  async (t) => {
+    const host = mockHost(t);
+    fs.symlinkSync(host.source, host.at("link #1.ts"));
+    host.register("write", host.at("link #1.ts"));
+    const url = pathToFileURL(host.source);
+    for (const source of [host.source, `${url}?mtime=1#x`, url, pathToFileURL(host.at("link #1.ts")).href]) {
+      const provider = provideBinding(host.pi, { source, tools: { write: writer } });
+      await host.fire("session_start");
+      const published = ask(host).map((reply) => reply.tools[0].sourcePath);
+      assert.deepEqual(published, [host.at("link #1.ts")], String(source));
+      provider[Symbol.dispose]();
+    }
+  },
+);
 
 test("the v1 fields are derived from the targets, and the other kinds have their fixed shapes", async (t) => {
   const { host } = await provide(t, { echo: { capabilities: ["mutation"], project: async (given) => given } });

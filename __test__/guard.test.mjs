@@ -4,6 +4,7 @@ import { test } from "node:test";
 import { liveCalls } from "invoke-scope";
 import { guardTools, provideBinding } from "invoke-scope/binding";
 import { mockHost, target, writer } from "./support/mock-host.mjs";
+import { NEEDS_SYMLINKS } from "./support/symlinks.mjs";
 
 const NO_SECRETS = { paths: { write: { deny: ["secret/"] } } };
 const writing = (path) => ({ path, content: "" });
@@ -150,7 +151,7 @@ test("decide may refuse more, and anything but a clear consent refuses", async (
   assert.match(await message("todo", () => assert.fail("decide broke")), /decide broke/);
 });
 
-test("decide cannot change the projection that the scope judges", async (t) => {
+test("decide cannot change the projection that the scope judges", NEEDS_SYMLINKS, async (t) => {
   function decide({ projection }) {
     Object.assign(projection, { paths: [], targets: [] });
     fs.symlinkSync(host.at("secret/key"), host.at("a"));

@@ -9,6 +9,7 @@ import { openCall, project } from "invoke-scope";
 import { reasonOf, withCall } from "./support/calls.mjs";
 import { DENIED, failureOf, onKernel, outcomeOf, SLOW, STALE } from "./support/kernel.mjs";
 import { inScratch } from "./support/scratch.mjs";
+import { NEEDS_SYMLINKS } from "./support/symlinks.mjs";
 
 const read = (file) => ["read", { path: file }];
 const write = (file) => ["write", { path: file, content: "" }];
@@ -105,6 +106,7 @@ describe("symlinks", () => {
 
   test(
     "a deny follows them both ways",
+    NEEDS_SYMLINKS,
     judges(tree, { write: { deny: ["vault", ".env"] } }, () => [
       ...["src/in/k", "src/in/new/deep", "src/gone", "src/loop", "real.env"].map((file) => [write(file), "deny"]),
       [write("src/a"), null],
@@ -113,6 +115,7 @@ describe("symlinks", () => {
 
   test(
     "an allow holds for the file really touched",
+    NEEDS_SYMLINKS,
     judges(tree, { write: { allow: ["src"] } }, () => [
       ...["src/in/k", "src/gone", "src/loop/x"].map((file) => [write(file), "allow"]),
       [patch("*** Delete File: src/in/k"), "allow"],
@@ -120,7 +123,7 @@ describe("symlinks", () => {
     ]),
   );
 
-  test("nothing about the disk is remembered", () =>
+  test("nothing about the disk is remembered", NEEDS_SYMLINKS, () =>
     inScratch({ a: "" }, (cwd) =>
       withCall({ paths: { read: { deny: [".env"] } } }, { cwd, host: "pi" }, async (call) => {
         const seen = [await reasonOf(call, ...read("a"))];
@@ -129,7 +132,8 @@ describe("symlinks", () => {
         fs.unlinkSync(path.join(cwd, ".env"));
         assert.deepEqual([...seen, await reasonOf(call, ...read("a"))], [null, "deny", null]);
       }),
-    ));
+    ),
+  );
 });
 
 test("rules ignore case exactly where this volume does", () =>
