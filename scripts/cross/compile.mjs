@@ -15,10 +15,12 @@ function rustTriple({ triple, arch }) {
 }
 
 /** @type {(target: Target) => string[]} */
-function rustFlags({ platform, abi }) {
+function rustFlags({ platform, arch, abi }) {
   return [
     // Keeps the tables of functions that can unwind, and drops the rest, which only profilers read.
     ...(platform === "linux" ? ["-C force-unwind-tables=no"] : []),
+    // Without a frame pointer those tables record every push, and x64 has the largest binaries.
+    ...(platform === "linux" && arch === "x64" ? ["-C force-frame-pointers=yes"] : []),
     // musl links statically by default, which a shared library cannot.
     ...(abi === "musl" ? ["-C target-feature=-crt-static"] : []),
   ];

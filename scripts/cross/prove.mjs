@@ -1,10 +1,12 @@
-// Builds every target on Debian x64, stages a release, and tests each target that can run here from its tarball.
-//   node scripts/cross/prove.mjs [linux-arm64-gnu ...]   the names choose what is tested
+// Builds and packs the targets named, or all, on Debian x64, and tests each one that can run there from its tarball.
+//   node scripts/cross/prove.mjs [linux-arm64-gnu ...]
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { BINARIES, MANIFEST, ROOT, TARGETS, targetsNamed } from "../support/project.mjs";
-import { outputOf, run } from "../support/run.mjs";
+import { releaseFaults } from "../release/inspect.mjs";
+import { packPlatform, packRoot } from "../release/pack.mjs";
+import { ROOT, targetsNamed } from "../support/project.mjs";
+import { run } from "../support/run.mjs";
 import { buildAddon, buildWindowsUnitTests } from "./compile.mjs";
 import { CROSS } from "./downloads.mjs";
 import { launcherOf } from "./linux-runtimes.mjs";
@@ -12,7 +14,6 @@ import { underWine, windowsNode } from "./wine.mjs";
 
 /** @typedef {import("../support/project.mjs").Target} Target */
 
-const SUITE = path.join(CROSS, "suite");
 const LOGS = path.join(CROSS, "logs");
 const TIMEOUT_MS = 20 * 60_000;
 /** The totals of `node --test`, `bun test` and Rust's test harness. */
@@ -21,21 +22,21 @@ const TOTAL = /^(?:#|ℹ) (?:pass|fail|skipped) \d+|^ *\d+ (?:pass|fail|skip)$|\
 /** @type {(tarball: string, folder: string) => void} */
 function unpack(tarball, folder) {
   fs.mkdirSync(folder, { recursive: true });
-  run(["tar", "-xf", path.join(ROOT, "target/stage", tarball), "-C", folder, "--strip-components=1"]);
+  run(["tar", "-xf", tarball, "-C", folder, "--strip-components=1"]);
 }
 
-/** The tests, around the staged root package. Every platform package is there, so the loader has to choose. */
-function layOutSuite() {
-  const { name, version } = MANIFEST;
-  fs.rmSync(SUITE, { recursive: true, force: true });
+/** A folder with the tests, and the two packages that a user of `target` would install.
+ * @type {(target: Target, binary: string) => string} */
+function layOutSuite(target, binary) {
+  const out = path.join(CROSS, "suites", target.name);
+  fs.rmSync(out, { recursive: true, force: true });
   for (const folder of ["__test__", "docs", "examples", "scripts", "src"]) {
-    fs.cpSync(path.join(ROOT, folder), path.join(SUITE, folder), { recursive: true });
+    fs.cpSync(path.join(ROOT, folder), path.join(out, folder), { recursive: true });
   }
-  unpack(`${name}-${version}.tgz`, SUITE);
-  for (const target of TARGETS) {
-    const platformPackage = `${name}-${target.name}`;
-    unpack(`platforms/${platformPackage}-${version}.tgz`, path.join(SUITE, "node_modules", platformPackage));
-  }
+  unpack(packRoot({ out }).tarball, out);
+  const { manifest, tarball } = packPlatform(target, binary, { out });
+  unpack(tarball, path.join(out, "node_modules", manifest.name));
+  return out;
 }
 
 /** The commands that test `target`, by name. @type {(target: Target) => Record<string, string[]>} */
@@ -50,13 +51,13 @@ function checksOf(target) {
   return {};
 }
 
-/** Whether it passed, and its totals. @type {(label: string, command: string[]) => { passed: boolean, summary: string }} */
-function check(label, [program = "", ...args]) {
+/** Whether it passed, and its totals. @type {(label: string, command: string[], cwd: string) => { passed: boolean, summary: string }} */
+function check(label, [program = "", ...args], cwd) {
   const log = path.join(LOGS, `${label}.log`);
   console.error(`Running ${label}`);
   // A file, since Node cannot write to a pipe under Wine.
   const output = fs.openSync(log, "w");
-  const { status } = spawnSync(program, args, { cwd: SUITE, stdio: ["ignore", output, output], timeout: TIMEOUT_MS });
+  const { status } = spawnSync(program, args, { cwd, stdio: ["ignore", output, output], timeout: TIMEOUT_MS });
   fs.closeSync(output);
   const totals = fs.readFileSync(log, "utf8").match(TOTAL) ?? [];
   const passed = status === 0 && totals.length > 0;
@@ -64,20 +65,25 @@ function check(label, [program = "", ...args]) {
   return { passed, summary: passed ? counts : `FAILED (${counts}): see ${path.relative(ROOT, log)}` };
 }
 
-const tested = targetsNamed(process.argv.slice(2));
-for (const target of TARGETS) buildAddon(target);
-outputOf([process.execPath, "scripts/release/stage.mjs"], { cwd: ROOT });
-layOutSuite();
-fs.mkdirSync(LOGS, { recursive: true });
-
-const report = TARGETS.flatMap((target) => {
-  const checks = Object.entries(tested.includes(target) ? checksOf(target) : {});
-  const lines = checks.map(([name, command]) => {
-    const { passed, summary } = check(`${target.name}-${name}`, command);
+/** The lines of the report on `target`. @type {(target: Target) => string[]} */
+function prove(target) {
+  const binary = buildAddon(target);
+  const faults = releaseFaults(binary, target).map((fault) => `  FAILED: ${fault}`);
+  if (faults.length > 0) process.exitCode = 1;
+  const suite = layOutSuite(target, binary);
+  const results = Object.entries(checksOf(target)).map(([name, command]) => {
+    const { passed, summary } = check(`${target.name}-${name}`, command, suite);
     if (!passed) process.exitCode = 1;
     return `  ${name}: ${summary}`;
   });
-  const { size } = fs.statSync(path.join(BINARIES, target.binary));
-  return [`${target.name}: ${size} bytes${lines.length === 0 ? ", not run" : ""}`, ...lines];
-});
-console.log(report.join("\n"));
+  return [
+    `${target.name}: ${fs.statSync(binary).size} bytes${results.length > 0 ? "" : ", not run"}`,
+    ...faults,
+    ...results,
+  ];
+}
+
+const targets = targetsNamed(process.argv.slice(2));
+run(["npm", "run", "--silent", "build:js"], { cwd: ROOT });
+fs.mkdirSync(LOGS, { recursive: true });
+console.log(targets.flatMap(prove).join("\n"));
