@@ -87,7 +87,7 @@ test("every export of the addon catches a panic", () => {
     .readdirSync(folder)
     .map((file) => fs.readFileSync(new URL(file, folder), "utf8"))
     .join("\n");
-  const guarded = source.match(/#\[napi\(.*\bcatch_unwind\b/g);
+  const guarded = source.match(/#\[napi\((?!.*module_exports).*\bcatch_unwind\b/g);
   const exported = Object.values(require("../index.js")).filter((value) => typeof value === "function");
   const methods = exported.flatMap((value) => Object.getOwnPropertyNames(value.prototype ?? {}));
   assert.equal(guarded.length, exported.length + methods.filter((name) => name !== "constructor").length);
