@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 
 const files = readdirSync("__test__").filter((name) => name.endsWith(".test.mjs"));
-const command = process.versions.bun ? ["test"] : ["--test"];
+const command = process.versions.bun ? ["test", `--timeout=${process.env.TEST_TIMEOUT_MS ?? 120_000}`] : ["--test"];
 const { status } = spawnSync(process.execPath, [...command, ...files.map((name) => `./__test__/${name}`)], {
   stdio: "inherit",
 });

@@ -5,8 +5,8 @@ export { sleep };
 export const STALE = "kernel_tool_stale";
 export const DENIED = "kernel_tool_host_denied";
 export const NO_WRITE = { scope: { tools: { deny: ["write"] } } };
-/** Bun's default of five seconds is too short for a busy machine. */
-export const SLOW = { timeout: 120_000 };
+/** Bun's default of five seconds is too short for a busy machine. An emulator needs longer still. */
+export const SLOW = { timeout: Number(process.env.TEST_TIMEOUT_MS ?? 120_000) };
 
 /** The error that `promise` rejects with. */
 export function failureOf(promise) {

@@ -15,7 +15,9 @@ import { underWine, windowsNode } from "./wine.mjs";
 /** @typedef {import("../support/project.mjs").Target} Target */
 
 const LOGS = path.join(CROSS, "logs");
-const TIMEOUT_MS = 20 * 60_000;
+const TIMEOUT_MS = 60 * 60_000;
+/** For one test. qemu is many times slower than the machine. */
+const env = { ...process.env, TEST_TIMEOUT_MS: String(TIMEOUT_MS / 4) };
 /** The totals of `node --test`, `bun test` and Rust's test harness. */
 const TOTAL = /^(?:#|ℹ) (?:pass|fail|skipped) \d+|^ *\d+ (?:pass|fail|skip)$|\d+ (?:passed|failed|ignored)(?=;)/gm;
 
@@ -57,7 +59,7 @@ function check(label, [program = "", ...args], cwd) {
   console.error(`Running ${label}`);
   // A file, since Node cannot write to a pipe under Wine.
   const output = fs.openSync(log, "w");
-  const { status } = spawnSync(program, args, { cwd, stdio: ["ignore", output, output], timeout: TIMEOUT_MS });
+  const { status } = spawnSync(program, args, { cwd, env, stdio: ["ignore", output, output], timeout: TIMEOUT_MS });
   fs.closeSync(output);
   const totals = fs.readFileSync(log, "utf8").match(TOTAL) ?? [];
   const passed = status === 0 && totals.length > 0;
