@@ -49,8 +49,6 @@ jobs:
     env:
       NAME: ${{ matrix.name }}
       TRIPLE: ${{ matrix.triple }}
-      # Node does not bring the Visual C++ runtime with it.
-      RUSTFLAGS: ${{ matrix.abi == 'msvc' && '-C target-feature=+crt-static' || '' }}
     steps:
       - uses: actions/checkout@v4
         with:

@@ -14,18 +14,6 @@ function rustTriple({ triple, arch }) {
   return triple.replace("msvc", arch === "x64" ? "gnu" : "gnullvm");
 }
 
-/** @type {(target: Target) => string[]} */
-function rustFlags({ platform, arch, abi }) {
-  return [
-    // Keeps the tables of functions that can unwind, and drops the rest, which only profilers read.
-    ...(platform === "linux" ? ["-C force-unwind-tables=no"] : []),
-    // Without a frame pointer those tables record every push, and x64 has the largest binaries.
-    ...(platform === "linux" && arch === "x64" ? ["-C force-frame-pointers=yes"] : []),
-    // musl links statically by default, which a shared library cannot.
-    ...(abi === "musl" ? ["-C target-feature=-crt-static"] : []),
-  ];
-}
-
 /** The files that a cargo command makes of this crate. @type {(target: Target, command: string[]) => string[]} */
 function compile(target, command) {
   const { flags, env } = toolchainFor(rustTriple(target));
@@ -33,11 +21,7 @@ function compile(target, command) {
   const common = ["--locked", "--message-format=json-render-diagnostics", "--target", triple];
   const messages = outputOf(["cargo-zigbuild", ...command, ...common, ...flags], {
     cwd: ROOT,
-    env: {
-      ...env,
-      CARGO_TARGET_DIR: path.join(CROSS, "cargo"),
-      RUSTFLAGS: rustFlags(target).join(" "),
-    },
+    env: { ...env, CARGO_TARGET_DIR: path.join(CROSS, "cargo") },
   });
   return messages
     .split("\n")

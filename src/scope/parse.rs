@@ -9,7 +9,7 @@ use crate::paths::{AccessRules, Effect, PathRules, RuleList, RuleListBuilder};
 use crate::text::quoted;
 
 /// `Number.MAX_SAFE_INTEGER`: above it JavaScript cannot tell one whole number from the next.
-const LARGEST_BUDGET: f64 = 9_007_199_254_740_991.0;
+const LARGEST_BUDGET: u64 = (1 << 53) - 1;
 const ROOT: &str = "scope";
 
 impl Scope {
@@ -19,8 +19,8 @@ impl Scope {
             Value::Undefined | Value::Null => Self::default(),
             value => parser.scope(&value, gate),
         };
-        parser.faults.sort_by_key(Fault::is_in_allow_list);
-        Self { faults: parser.faults, ..scope }
+        let (in_allow_list, elsewhere): (Vec<_>, _) = parser.faults.into_iter().partition(Fault::is_in_allow_list);
+        Self { faults: [elsewhere, in_allow_list].concat(), ..scope }
     }
 }
 
@@ -143,15 +143,12 @@ impl Parser {
         Some((units, text?))
     }
 
-    #[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "the guard makes the cast exact")]
     fn budget(&mut self, value: &Value<'_>) -> u64 {
-        match *value {
-            Value::Number(calls) if (0.0..=LARGEST_BUDGET).contains(&calls) && calls.fract() == 0.0 => calls as u64,
-            _ => {
-                self.expected(value, "maxCalls", "a whole number from 0 to 2^53 - 1");
-                0
-            }
-        }
+        let calls = if let Value::Number(digits) = value { digits.parse().ok() } else { None };
+        calls.filter(|calls| *calls <= LARGEST_BUDGET).unwrap_or_else(|| {
+            self.expected(value, "maxCalls", "a whole number from 0 to 2^53 - 1");
+            0
+        })
     }
 
     /// The values of the `known` keys. One that is `undefined` is absent.

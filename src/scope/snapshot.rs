@@ -19,11 +19,12 @@ const MISPLACED: u16 = 10;
 /// Deeper than any scope, and shallow enough for the stack.
 const DEEPEST: usize = 8;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Value<'a> {
     Undefined,
     Null,
-    Number(f64),
+    /// As JavaScript spells it. Reading and printing floats would add 30 KB to the binary.
+    Number(String),
     Text(&'a [u16]),
     List(Vec<Value<'a>>),
     Object(Vec<(&'a [u16], Value<'a>)>),
@@ -53,7 +54,7 @@ fn read_value<'a>(rest: &mut &'a [u16], depth: usize) -> Option<Value<'a>> {
     Some(match tag {
         UNDEFINED => Value::Undefined,
         NULL => Value::Null,
-        NUMBER => Value::Number(label()?.parse().ok()?),
+        NUMBER => Value::Number(label()?),
         OTHER => Value::Other(label()?),
         THREW => Value::Threw(label()?),
         MISPLACED => Value::Misplaced(label()?),
