@@ -1,9 +1,9 @@
 // Opening a call, ten checks, and closing it.
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import { openCall } from "../../dist/index.js";
+import { liveCalls, openCall } from "../../dist/index.js";
 import { compare } from "../measure.mjs";
-import { plainRefusal, questionsFor, scopeOf } from "../tool-names.mjs";
+import { plainRefusal, questionsFor, scopeOf, unchangedCheck, verdictsOf } from "../tool-names.mjs";
 
 /** @typedef {() => import("../tool-names.mjs").NameScope} NextScope */
 
@@ -34,6 +34,19 @@ const plain = (next) => (times) => {
   return refused;
 };
 
+const [isUnchanged, verdicts] = [unchangedCheck(scope), verdictsOf(scope, asked)];
+
+/** A store in Rust must be entered once to open and once to close. `liveCalls` enters it and does nothing. @type {(times: number) => number} */
+function floor(times) {
+  let refused = 0;
+  for (let n = 0; n < times; n++) {
+    refused = liveCalls();
+    if (isUnchanged()) for (const tool of asked) if (verdicts.get(tool)) refused++;
+    refused += liveCalls();
+  }
+  return refused;
+}
+
 const echo = new Worker(
   "const port = require('node:worker_threads').parentPort; port.on('message', (m) => port.postMessage(m))",
   { eval: true },
@@ -60,7 +73,10 @@ const fresh = () => ({ tools: { allow: scope.tools.allow, deny: [`tool_${serial+
 await compare("open, ten checks, close; 32 names, one scope object", {
   expected,
   ours: { run: ours(same) },
-  rivals: [{ name: "plain JS", run: plain(same), target: 2 }],
+  rivals: [
+    { name: "plain JS", run: plain(same), target: 2 },
+    { name: "floor: a reread, two crossings, ten lookups", run: floor },
+  ],
 });
 await compare("the same, a scope never seen before", {
   expected,

@@ -5,7 +5,7 @@ import cedar from "@cedar-policy/cedar-wasm/nodejs";
 import { newEnforcer, newModelFromString } from "casbin";
 import { hostToolRefusal, openCall } from "../../dist/index.js";
 import { compare } from "../measure.mjs";
-import { plainRefusal, questionsFor, scopeOf } from "../tool-names.mjs";
+import { plainRefusal, questionsFor, scopeOf, unchangedCheck, verdictsOf } from "../tool-names.mjs";
 
 // Node 20 aborts when it deoptimises a call into WebAssembly that it had inlined, as it does with Cedar's.
 if (!process.versions.bun) setFlagsFromString("--no-turbo-inline-js-wasm-calls");
@@ -91,9 +91,13 @@ for (const [count, target] of [
 ]) {
   const scope = scopeOf(count);
   const { asked, refused } = questionsFor(scope);
+  const [isUnchanged, verdicts] = [unchangedCheck(scope), verdictsOf(scope, asked)];
   await compare(`\`hostToolRefusal\`, ${count} names`, {
     expected: refused,
     ours: asking("ours", asked, (tool) => hostToolRefusal(scope, tool)),
-    rivals: [{ ...asking("plain JS", asked, (tool) => plainRefusal(scope, tool)), target }],
+    rivals: [
+      { ...asking("plain JS", asked, (tool) => plainRefusal(scope, tool)), target },
+      asking("floor: a reread and a lookup", asked, (tool) => isUnchanged() && verdicts.get(tool)),
+    ],
   });
 }

@@ -42,6 +42,17 @@ function realpathAndPicomatch({ allow, deny }, target) {
   return { name: "`realpathSync.native` + picomatch", run, target };
 }
 
+/** A denied file can be a link, which nothing short of a listing reveals. @type {(rules: { deny: string[] }) => import("../measure.mjs").Rival} */
+function alsoListingTheRoot(rules) {
+  const { run: permits } = realpathAndPicomatch(rules);
+  const run = async (times) => {
+    for (let n = 0; n < times; n++)
+      if (fs.readdirSync(cwd, { withFileTypes: true }).some((entry) => entry.isSymbolicLink())) return false;
+    return permits(times);
+  };
+  return { name: "the same, and one listing of the root", run };
+}
+
 /** Folders, extensions and file names in turn. @type {(count: number) => string[]} */
 const patterns = (count) =>
   Array.from({ length: count }, (_, n) => [`area${n}/**`, `**/*.ext${n}`, `**/name${n}.json`, `conf${n}/*.yml`][n % 4]);
@@ -62,7 +73,7 @@ for (const [count, target] of [
     await compare(`\`authorize\` one file, ${count} ${kind}`, {
       expected: true,
       ours: authorizing({ write }, "write", { path: FILE, content: "x" }),
-      rivals: [realpathAndPicomatch(write, target)],
+      rivals: [realpathAndPicomatch(write, target), ...(write.deny ? [alsoListingTheRoot(write)] : [])],
     });
   }
 }
