@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { liveCalls } from "invoke-scope";
+import { createKernel } from "invoke-scope/kernel";
 import {
   DENIED,
   eventually,
@@ -80,6 +81,43 @@ test(
       await assert.rejects(invoke("use", second, { name: "read" }), { code: DENIED, message });
     assert.deepEqual(ran, []);
   }),
+);
+
+test(
+  "a scope beside the options refuses every tool, and a kernel takes none",
+  SLOW,
+  on(async ({ kernel, ran }) => {
+    const request = requestFor("use", { name: "read" });
+    const { signal } = new AbortController();
+    for (const args of [[{ ...request, ...NO_WRITE }], [request, signal, NO_WRITE]])
+      await assert.rejects(kernel.kernelTools.invoke(...args), { code: DENIED, message: /wrong place: `scope`/ });
+    assert.deepEqual(ran, []);
+    await assert.rejects(createKernel(NO_WRITE), { name: "TypeError", message: /options\.scope/ });
+  }),
+);
+
+test(
+  "a function that retries a refusal for ever leaves the worker responsive, before and after its cancel",
+  SLOW,
+  onKernel(
+    `tool(async function retry(name) {
+      for (;;) try { return await tool[name]({ uncloneable() {} }) } catch { globalThis.tries++ }
+    })`,
+    async ({ invoke, evaluate }) => {
+      const keepsAnswering = async () => {
+        await evaluate("globalThis.tries = 0");
+        await eventually(() => evaluate("return tries > 110"));
+      };
+      for (const name of ["write", "read"]) {
+        const controller = new AbortController();
+        const outcome = outcomeOf(invoke("retry", { ...NO_WRITE, signal: controller.signal }, { name }));
+        await keepsAnswering();
+        controller.abort();
+        assert.equal(await outcome, STALE);
+        await keepsAnswering();
+      }
+    },
+  ),
 );
 
 test(

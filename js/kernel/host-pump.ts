@@ -41,6 +41,8 @@ export interface HostPumpOptions extends PathOptions {
   readonly aliases?: Readonly<Record<string, string>> | undefined;
 }
 
+type InvokeArguments = Parameters<KernelTools["invoke"]>;
+
 interface DescribeWaiter {
   resolve(result: DescribeResult): void;
   reject(error: Error): void;
@@ -72,6 +74,8 @@ export class KernelToolHostPump implements KernelTools {
   };
 
   constructor(post: (frame: HostPumpFrame) => void, isOpen: () => boolean, options: HostPumpOptions = {}) {
+    if ("scope" in options)
+      throw new TypeError("options.scope does not apply to a kernel; pass { scope } to each invoke");
     this.#post = post;
     this.#isOpen = isOpen;
     const site = siteOf(options);
@@ -98,8 +102,8 @@ export class KernelToolHostPump implements KernelTools {
     });
   }
 
-  invoke(request: KernelToolsInvokeRequest, options?: AbortSignal | KernelToolsInvokeOptions): Promise<unknown> {
-    return this.#invoke(request, options, undefined);
+  invoke(...args: InvokeArguments): Promise<unknown> {
+    return this.#invoke(args, undefined);
   }
 
   /** Offer it every frame from the worker, in order. It takes the replies, and only notes a `tool-call`. */
@@ -161,13 +165,13 @@ export class KernelToolHostPump implements KernelTools {
     for (const run of runs) run.abort(stale);
   }
 
-  #invoke(request: KernelToolsInvokeRequest, options: unknown, parent: Invocation | undefined): Promise<unknown> {
+  #invoke(args: InvokeArguments, parent: Invocation | undefined): Promise<unknown> {
     return new Promise((resolve, reject) => {
       this.events.dispatchEvent(new Event("nestedInvoke"));
       this.#requireOpen();
-      const frame = invokeFrame(request);
+      const frame = invokeFrame(args[0]);
       const { requestId } = frame;
-      const { signal, scope } = readInvokeOptions(options);
+      const { signal, scope } = readInvokeOptions(args);
       if (parent?.isSettled) throw staleError(ENDED);
       if (signal?.aborted) {
         this.#postCancel(requestId);
@@ -211,7 +215,7 @@ export class KernelToolHostPump implements KernelTools {
     return {
       capabilities: this.capabilities,
       describe: (names) => this.describe(names),
-      invoke: (request, options) => this.#invoke(request, options, parent),
+      invoke: (...args) => this.#invoke(args, parent),
     };
   }
 

@@ -10,9 +10,12 @@ export interface KernelToolsInvokeOptions {
 /** Other keys are ignored, so that a newer caller works with this host. */
 const SCOPE_KEYS = ["tools", "allow", "deny", "paths", "maxCalls"] as const;
 
-/** Whatever cannot be read as options gives a malformed scope, never an unscoped call. */
-export function readInvokeOptions(options: unknown): { signal?: AbortSignal | undefined; scope?: unknown } {
-  if (options == null) return {};
+/** Whatever cannot be read as options, and a scope beside them, gives a malformed scope, never an unscoped call. */
+export function readInvokeOptions([request, second, third]: readonly unknown[]): {
+  signal?: AbortSignal | undefined;
+  scope?: unknown;
+} {
+  const options = second ?? {};
   let signal: AbortSignal | undefined;
   try {
     if (typeof options !== "object" || Symbol.iterator in options || options instanceof Promise) {
@@ -20,11 +23,16 @@ export function readInvokeOptions(options: unknown): { signal?: AbortSignal | un
     }
     const fields = options as Record<string, unknown>;
     signal = isSignal(options) ? options : signalOf(fields.signal);
-    const misplaced = SCOPE_KEYS.find((key) => fields[key] !== undefined);
+    const misplaced =
+      hasScope(request) || hasScope(third) ? "scope" : SCOPE_KEYS.find((key) => fields[key] !== undefined);
     return { signal, scope: misplaced === undefined ? fields.scope : Unreadable.misplaced(misplaced) };
   } catch (error) {
     return { signal, scope: Unreadable.threw(error) };
   }
+}
+
+function hasScope(value: unknown): boolean {
+  return (value as KernelToolsInvokeOptions | null | undefined)?.scope != null;
 }
 
 function signalOf(value: unknown): AbortSignal | undefined {

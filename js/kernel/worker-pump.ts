@@ -67,6 +67,9 @@ interface PendingCall {
   reject(error: unknown): void;
 }
 
+/** Code that retries a refusal would never leave the microtask queue. So each refusal past this many in a row waits for a timer. */
+const MOST_IMMEDIATE_REFUSALS = 100;
+
 const contexts = new AsyncLocalStorage<Context | undefined>();
 const WORKER_GATE: Site = { reader: new ScopeReader(Gate.Worker) };
 /** The refusals that a gate really made, as it made them, so that a function cannot report one of its own. */
@@ -81,6 +84,7 @@ export function createKernelToolPump({ getRuntime, emit }: KernelToolPumpOptions
   const invocations = new Map<string, Context>();
   const runningCells = new Set<Context>();
   const pending = new Map<string, PendingCall>();
+  let refusalsInARow = 0;
 
   function registry(): KernelToolRuntime["kernelTools"] {
     const runtime = getRuntime();
@@ -136,6 +140,11 @@ export function createKernelToolPump({ getRuntime, emit }: KernelToolPumpOptions
     call?.reject(error);
   }
 
+  function rejection(error: unknown): Promise<never> {
+    if (++refusalsInARow <= MOST_IMMEDIATE_REFUSALS) return tolerateUnawaited(Promise.reject(error));
+    return tolerateUnawaited(new Promise((_, reject) => setTimeout(reject, 1, error)));
+  }
+
   function callTool(toolName: string, args: unknown = {}): Promise<unknown> {
     const context = contexts.getStore();
     if (context === undefined)
@@ -157,8 +166,10 @@ export function createKernelToolPump({ getRuntime, emit }: KernelToolPumpOptions
       const frame: ToolCallFrame = { type: "tool-call", callId, toolName, args };
       if (call !== undefined) frame.requestId = requestId;
       emit(frame);
+      refusalsInARow = 0;
     } catch (error) {
-      rejectPending(callId, error);
+      takePending(callId);
+      return rejection(error);
     }
     return promise;
   }
@@ -237,10 +248,6 @@ function failureOf(thrown: unknown): WireError {
   const wire = toWire(thrown);
   if (wire.code !== "kernel_tool_host_denied") return wire;
   return refusals.get(thrown as object) ?? { ...withoutDetails(wire), code: "kernel_tool_failed" };
-}
-
-function rejection(error: unknown): Promise<never> {
-  return tolerateUnawaited(Promise.reject(error));
 }
 
 /** An unhandled rejection would end the worker, and the parent's cell with it. */

@@ -196,7 +196,7 @@ impl Parser {
             Value::LongList => format!("is past the limit of {LIST_ENTRIES} entries in one list"),
             Value::LongText => format!("is past the limit of {TEXT_UNITS} UTF-16 units in one name or pattern"),
             Value::Misplaced(key) => {
-                format!("is in the wrong place: `{key}` stands among the options; pass {{ scope }}")
+                format!("is in the wrong place: `{key}` means nothing there; write invoke(request, {{ scope }})")
             }
         };
         self.fault(at, cause);

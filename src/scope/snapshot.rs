@@ -34,7 +34,7 @@ pub enum Value<'a> {
     Threw(String),
     LongList,
     LongText,
-    /// This scope key stood among the options of `invoke`.
+    /// This key stood where `invoke` does not read it.
     Misplaced(String),
 }
 
