@@ -176,6 +176,11 @@ test("a projection that fails or lacks its targets is unknown, and onError hears
     [() => ({ kind: "mutation" }), /targets must be an array/],
     [() => ({ kind: "mutation", targets: new Array(1) }), /targets\[0\]\.path/],
     [() => ({ kind: "mutation", targets: [target("relative")] }), /targets\[0\]\.path must be absolute/],
+    [() => ({ kind: "mutation", targets: [{ ...target(process.cwd()), access: "modify" }] }), /targets\[0\]\.access/],
+    [
+      () => ({ kind: "observation", targets: [{ ...target(process.cwd()), access: "write" }] }),
+      /must be one of: read$/,
+    ],
     [() => ({ kind: "mutation", targets: [{ path: host.cwd, access: "write" }] }), /targets\[0\]\.subtree/],
   ]) {
     const { reason, ...projection } = await project("run", act, host.cwd);

@@ -60,6 +60,12 @@ test("bad options are named", () => {
   assert.throws(() => openCall({}), /options\.callId/);
   assert.throws(() => openCall({}, { callId: "c", cwd: 1 }), /options\.cwd/);
   assert.throws(() => openCall({}, { callId: "c", projector: {} }), /options\.projector/);
+  for (const cwd of ["~", "~/repo", "file:///repo"])
+    assert.throws(() => openCall({}, { callId: "c", cwd }), /options\.cwd must be a path/);
+  const call = openCall({}, { callId: "c", cwd: "/a", host: "pi" });
+  call.narrow({}, { callId: "d", cwd: "/a/" });
+  assert.throws(() => call.narrow({}, { callId: "d", cwd: "/b" }), /options\.cwd cannot differ/);
+  call.close();
 });
 
 test("a thread that is terminated takes its calls with it", SLOW, async () => {

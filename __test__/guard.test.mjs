@@ -41,6 +41,19 @@ test("path rules hold for built-in and provided tools alike, and the reason name
   }
 });
 
+test("unchecked does not excuse a tool whose provider has fallen silent, or is contested", async (t) => {
+  const scope = { paths: { ...NO_SECRETS.paths, unchecked: [{ glob: "*" }] } };
+  const silent = await guarded(t, scope, {}, { save: writer });
+  assert.equal(await silent.outcome("save", writing("secret/key")), "deny");
+  silent.host.inactive.add("save");
+  assert.equal(await silent.outcome("save", writing("secret/key")), "unknown");
+
+  const { host, outcome } = await guarded(t, scope, {}, { save: writer });
+  provideBinding(host.pi, { source: host.source, tools: { save: writer } });
+  await host.fire("session_start");
+  assert.equal(await outcome("save", writing("secret/key")), "unknown");
+});
+
 test("paths are read from the folder that the session is in at each call", async (t) => {
   const { host, outcome } = await guarded(t, { paths: { write: { allow: ["src/"] } }, maxCalls: 2 });
   const moved = { ...host.ctx, cwd: host.at("moved") };

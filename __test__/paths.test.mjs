@@ -5,7 +5,7 @@ import os from "node:os";
 import path from "node:path";
 import { describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { openCall, project } from "invoke-scope";
+import { openCall, project, validateScope } from "invoke-scope";
 import { reasonOf, withCall } from "./support/calls.mjs";
 import { DENIED, failureOf, onKernel, outcomeOf, SLOW, STALE } from "./support/kernel.mjs";
 import { inScratch } from "./support/scratch.mjs";
@@ -161,6 +161,47 @@ test(
     ],
   ),
 );
+
+test("pi's grep meets only the files that its glob picks, ignored or not", () =>
+  inScratch({ ".git/HEAD": "", ".gitignore": ".env\n", ".env": "", "s/k.pem": "", "s/a.ts": "" }, (cwd) =>
+    withCall({ paths: { read: { deny: [".env", "*.pem"] } } }, { cwd, host: "pi" }, async (call) => {
+      const reason = (glob) => reasonOf(call, "grep", { pattern: "x", glob });
+      for (const glob of ["*.ts", "s/**/*.{ts,js}", "!*.pem"]) assert.equal(await reason(glob), null, glob);
+      for (const glob of [undefined, "*", ".e*", "s/*.pem", "!*.ts", "!t/*.pem", "[.]env"])
+        assert.equal(await reason(glob), "deny", glob);
+    }),
+  ));
+
+test("omp's own URLs are excused by their exact prefix, and only when plain", () =>
+  inScratch({ ".env": "" }, async (cwd) => {
+    const decide = (unchecked, call) =>
+      withCall({ paths: { read: { deny: [".env"] }, unchecked } }, { cwd, host: "omp" }, (it) => it.explain(...call));
+    const prefixes = ["skill://", "rule://", "attachment://", "local://"];
+    assert.deepEqual(validateScope({ paths: { unchecked: prefixes } }, { knownTools: ["read"] }), []);
+    for (const call of [
+      read("skill://pdf/a.md:1-9"),
+      read("rule://a"),
+      read("attachment://1"),
+      write("local://a-plan.md"),
+    ]) {
+      assert.equal((await decide(prefixes, call)).permitted, true);
+      const { permitted, message } = await decide([{ glob: "*" }], call);
+      assert.equal(permitted, false);
+      assert.match(message, /ask for "\w+:\/\/" in paths\.unchecked\.$/);
+    }
+    for (const call of [
+      ...["skill://a;.env", "skill://a/../b", "skill://a/%2e%2e", "skill://a:conflict://1", "conflict://1"].map((url) =>
+        read(url),
+      ),
+      ...["local://../a", "local:///a", "skill://a"].map((url) => write(url)),
+      grep("skill://a"),
+      ["edit", { input: "[local://a#0000]\nMV b" }],
+    ]) {
+      const { permitted, message } = await decide(prefixes, call);
+      assert.equal(permitted, false, JSON.stringify(call));
+      assert.doesNotMatch(message, /would reach/);
+    }
+  }));
 
 test(
   "what cannot be known is refused, and unchecked excuses no file tool",

@@ -201,6 +201,15 @@ describe("a compound scope", () => {
       const expand = (entry, separators) => shown(expandScope([entry], { cwd, separators }), cwd);
       assert.equal(expand("t s", [" "]), "read t/**, read s/**");
       assert.deepEqual([expand("t,s", [" "]), expand("t s", []), expand("t", ["|"])], Array(3).fill("unknown"));
+      assert.match(expandScope(["t"], { cwd, seperators: [] }).reason, /options\.seperators/);
+    }));
+
+  test("is unknown where a provider's engine could find a further root inside a glob", () =>
+    inScratch(tree, (cwd) => {
+      const expand = (entry) => shown(expandScope([entry], { cwd }), cwd);
+      for (const entry of ["s/*.ts t absent", "{/etc,s}/*", "{s,~/.ssh}"])
+        assert.equal(expand(entry), "unknown", entry);
+      assert.deepEqual([expand("s/*.{a,b}"), expand("{s,t}/*")], ["read s/**", "read ./**"]);
     }));
 });
 

@@ -9,7 +9,7 @@ import { host, openSession, scratchTree } from "./support/index.mjs";
 
 const ADR = "docs/adr/0001.md";
 const TEXT = "old\n";
-const REFUSED = /outside this kernel tool call's scope: \w+ \((\w+)\)/;
+const REFUSED = /outside this session's scope: \w+ \((\w+)\)/;
 
 async function open(t, extensions, options) {
   const ordinary = ["docs/guide.md", "docs/adr-index.md", "src/a.md", "src/b.md"];

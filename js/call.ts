@@ -1,9 +1,9 @@
 // A handle on one entry of the Rust store.
 import { AsyncLocalStorage } from "node:async_hooks";
-import { resolve } from "node:path";
 import { Gate, type PostedScope } from "../index.js";
 import { addon, requireAddon } from "./addon.js";
 import { messageOf } from "./errors.js";
+import { requireFunction, workingFolder } from "./options.js";
 import { learn, type Policy, ScopeReader, type Verdict, type Verdicts } from "./policy.js";
 import { decisionOf, errorOf, failedRuling, type Ruling, STALE } from "./refusal.js";
 import type { Call, Decision, PathOptions } from "./types.js";
@@ -30,11 +30,10 @@ const PATH_READER = new ScopeReader(Gate.Everything);
 const NO_VERDICTS: Verdicts = new Map();
 
 export function siteOf({ cwd, host, projector }: PathOptions): Site {
-  if (cwd !== undefined && typeof cwd !== "string") throw new TypeError("options.cwd must be a string");
-  if (projector !== undefined && typeof projector !== "function")
-    throw new TypeError("options.projector must be a function");
+  const folder = cwd === undefined ? undefined : workingFolder(cwd, "options.cwd");
+  if (projector !== undefined) requireFunction(projector, "options.projector");
   const canProject = projector !== undefined || (typeof host === "string" && addon?.knowsHost(host));
-  return canProject ? { reader: PATH_READER, cwd: resolve(cwd ?? ""), host, projector } : WITHOUT_PATHS;
+  return canProject ? { reader: PATH_READER, cwd: folder ?? process.cwd(), host, projector } : WITHOUT_PATHS;
 }
 
 export function callIdOf(options: { readonly callId: string }): string {
@@ -95,7 +94,10 @@ export class StoredCall implements Call {
   }
 
   narrow(scope: unknown, options: { readonly callId: string }): StoredCall {
-    return new StoredCall(scope, callIdOf(options), this.#site, this);
+    const [callId, { cwd }] = [callIdOf(options), options as PathOptions];
+    if (cwd !== undefined && this.#site.cwd !== undefined && workingFolder(cwd, "options.cwd") !== this.#site.cwd)
+      throw new TypeError("options.cwd cannot differ from the enclosing call's");
+    return new StoredCall(scope, callId, this.#site, this);
   }
 
   run<T>(fn: () => T): T {
@@ -132,6 +134,7 @@ export class StoredCall implements Call {
     const { host, projector } = this.#site;
     const cwd = use.cwd ?? this.#site.cwd;
     try {
+      if (typeof tool !== "string") throw new TypeError("the tool's name must be a string");
       if (use.provided !== undefined) {
         const json = JSON.stringify(use.provided.projection) ?? "";
         return this.#rulingOf(addon.judgeProjection(this.#id, tool, spend, cwd ?? "", json, use.provided.described));

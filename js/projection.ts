@@ -1,6 +1,6 @@
-import { resolve } from "node:path";
 import { requireAddon } from "./addon.js";
 import { messageOf } from "./errors.js";
+import { requireOptions, requireText, workingFolder } from "./options.js";
 
 /** Whose built-in tools `project` describes. */
 export type Host = "pi" | "omp" | "senpi";
@@ -25,17 +25,23 @@ export interface Projection {
   reason?: string;
 }
 
+export function unknown(reason: string): Projection {
+  return { kind: "unknown", paths: [], broad: true, targets: [], reason };
+}
+
 function orUnknown(projectAsJson: () => string): Projection {
   try {
     return JSON.parse(projectAsJson());
   } catch (error) {
-    return { kind: "unknown", paths: [], broad: true, targets: [], reason: messageOf(error) };
+    return unknown(messageOf(error));
   }
 }
 
 /** The files that a call of one of `host`'s built-in tools would touch. It changes nothing, and never throws. */
 export function project(host: Host, tool: string, input: unknown, cwd: string): Projection {
-  return orUnknown(() => requireAddon().project(host, tool, input, resolve(cwd)));
+  return orUnknown(() =>
+    requireAddon().project(requireText(host, "host"), requireText(tool, "tool"), input, workingFolder(cwd, "cwd")),
+  );
 }
 
 /**
@@ -46,5 +52,8 @@ export function expandScope(
   entries: string | readonly string[] | undefined,
   options: { cwd: string; separators?: readonly (";" | "," | " ")[] },
 ): Projection {
-  return orUnknown(() => requireAddon().expandScope(entries, options.separators, resolve(options.cwd)));
+  return orUnknown(() => {
+    requireOptions(options, "options", ["cwd", "separators"]);
+    return requireAddon().expandScope(entries, options.separators, workingFolder(options.cwd, "options.cwd"));
+  });
 }

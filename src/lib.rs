@@ -5,6 +5,8 @@
 //! - A **call** is one invocation's entry in the store, from open to close.
 //! - A **projection** is the files that a tool call would touch, worked out without running it.
 //! - A **binding** is a provider extension's answer to "which tools are yours, and what would they touch?"
+//! - A **verdict** is the answer for a name alone. A **decision** adds the rule behind it; one that refuses is a **refusal**.
+//! - The path rules judge **touches**, targets looked up on the disk, against the **ground**: the disk, the cwd and the home.
 //!
 //! An input that can be read two ways gets the narrower reading. Only `addon` knows N-API.
 

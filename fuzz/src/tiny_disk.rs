@@ -65,7 +65,7 @@ impl Disk for TinyDisk {
     fn walk<'a>(
         &self,
         root: &Location,
-        _: Option<IgnoreRules>,
+        _: Option<&IgnoreRules>,
         visitor: &(dyn Fn() -> Visitor<'a> + Sync),
     ) -> io::Result<()> {
         let (mut visit, mut entered) = (visitor(), vec![root.clone()]);

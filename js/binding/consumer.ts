@@ -2,13 +2,14 @@
 import type { LiveSource, Roster } from "../../index.js";
 import { addon, requireAddon } from "../addon.js";
 import { messageOf } from "../errors.js";
-import { type Host, type Projection, project } from "../projection.js";
+import { requireMethods, requireText } from "../options.js";
+import { type Host, type Projection, project, unknown } from "../projection.js";
 import { withDeadline } from "./deadline.js";
 import { type Envelope, envelopeOf } from "./envelope.js";
 import { type Heard, shakeHands } from "./handshake.js";
 import { type ExtensionApi, type ExtensionContext, hook, type ToolCallEvent } from "./host.js";
-import { requireMethods, requireText, sourcePath } from "./options.js";
-import { type Binding, type Capability, type Channels, channelsOf, unknown } from "./wire.js";
+import { sourcePath } from "./source.js";
+import { type Binding, type Capability, type Channels, channelsOf } from "./wire.js";
 
 export interface InspectorOptions {
   /** Whose built-in tools these are. */
@@ -32,7 +33,7 @@ export interface Inspection {
 export type Identity = { live: LiveSource } & (
   | { provenance: "builtin" }
   | { provenance: "bound"; capabilities: Capability[]; reply: number; project: Binding["project"] }
-  | { provenance: "unbound"; reason: string; impostor: boolean }
+  | { provenance: "unbound"; reason: string; impostor: boolean; claimed: boolean }
   | { provenance: "mismatch"; reason: string }
 );
 

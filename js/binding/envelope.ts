@@ -1,5 +1,5 @@
+import { requireMethods, requireText } from "../options.js";
 import type { ExtensionContext } from "./host.js";
-import { requireMethods, requireText } from "./options.js";
 
 /** Who issues a call. It travels beside a tool's arguments, never in them, since the model writes those. */
 export interface Envelope {

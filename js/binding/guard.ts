@@ -1,7 +1,8 @@
 // A whole policy extension: each tool call is checked for its source, against the scope, and then by `decide`.
 import { requireAddon } from "../addon.js";
 import type { ToolUse } from "../call.js";
-import { decisionOf, failedRuling, type Ruling } from "../refusal.js";
+import { requireFunction, requireMethods, requireOptions } from "../options.js";
+import { failedRuling, type Ruling } from "../refusal.js";
 import type { Scope } from "../types.js";
 import {
   Consumer,
@@ -12,7 +13,6 @@ import {
   toolCallOf,
 } from "./consumer.js";
 import { type ExtensionApi, type ExtensionContext, hook, type ToolCallEvent } from "./host.js";
-import { requireFunction, requireMethods, requireOptions } from "./options.js";
 import { SessionCalls } from "./session-calls.js";
 
 /** A reason, `{ block: true }` and `false` refuse. Nothing, `{ block: false }` and `true` leave the call to the scope. */
@@ -61,7 +61,7 @@ function checkOf(pi: ExtensionApi, scope: unknown, options: GuardOptions): Check
     // A provider's preflight may be slow, so it runs only where something will read the result.
     const isWanted = decide ? call.check(tool) === null : call.needsProjection(tool);
     const projection = isWanted ? await consumer.provided(toolCall, identity) : undefined;
-    const provided = projection && { projection, described: identity.provenance !== "unbound" };
+    const provided = projection && { projection, described: identity.provenance !== "unbound" || identity.claimed };
     const use: ToolUse = { input, cwd: issuer.cwd, provided };
     // The source is compared in the same step as each judgement, since it may have changed during any wait.
     const judge = async (spend: boolean): Promise<string | undefined> =>
@@ -79,7 +79,9 @@ function checkOf(pi: ExtensionApi, scope: unknown, options: GuardOptions): Check
 }
 
 function reasonFor(tool: string, ruling: Ruling | undefined): string | undefined {
-  return ruling?.reason && decisionOf(tool, ruling).message;
+  return (
+    ruling?.reason && `Host tool is outside this session's scope: ${String(tool)} (${ruling.reason}). ${ruling.advice}`
+  );
 }
 
 function sourceRefusal(identity: Identity): Ruling | undefined {

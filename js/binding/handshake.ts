@@ -3,9 +3,10 @@ import { randomUUID } from "node:crypto";
 import type { Handshake } from "../../index.js";
 import { requireAddon } from "../addon.js";
 import { messageOf } from "../errors.js";
+import { requireMethods, requireOptions, requireText } from "../options.js";
+import { unknown } from "../projection.js";
 import type { EventBus } from "./host.js";
-import { requireMethods, requireOptions, requireText } from "./options.js";
-import { type Binding, type BoundTool, type Channels, channelsOf, unknown } from "./wire.js";
+import { type Binding, type BoundTool, type Channels, channelsOf } from "./wire.js";
 
 export interface Heard extends Handshake {
   /** The `project` of each message, by the message's index. */

@@ -1,8 +1,8 @@
 import { messageOf } from "../errors.js";
+import { requireOptions } from "../options.js";
+import { unknown } from "../projection.js";
 import { Consumer, INSPECTOR_OPTIONS, type Inspection, type InspectorOptions, toolCallOf } from "./consumer.js";
 import type { ExtensionApi, ExtensionContext, ToolCallEvent } from "./host.js";
-import { requireOptions } from "./options.js";
-import { unknown } from "./wire.js";
 
 export interface Inspector {
   /** Whose tool a `tool_call` event reaches, and what it would touch. It never rejects: a failure is `unknown`. */

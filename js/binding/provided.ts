@@ -1,9 +1,9 @@
 // What a provider's tool says of a call, and the v1 fields that follow from it.
 import path from "node:path";
-import type { Projection, Target } from "../projection.js";
+import { requireFunction, requireObject, requireText } from "../options.js";
+import { type Projection, type Target, unknown } from "../projection.js";
 import type { Envelope } from "./envelope.js";
-import { requireFunction, requireObject, requireText } from "./options.js";
-import { CAPABILITIES, type Capability, unknown } from "./wire.js";
+import { CAPABILITIES, type Capability } from "./wire.js";
 
 export type ToolProjection =
   | { readonly kind: Projection["kind"]; readonly targets: readonly Target[]; readonly reason?: string }
@@ -43,12 +43,21 @@ export function toWire(given: ToolProjection): Projection {
   if (kind === "execution" || kind === "native") return { kind, paths: [], broad: kind === "execution", targets: [] };
   if (kind !== "observation" && kind !== "mutation") throw new TypeError(`its kind is ${String(kind)}`);
   if (!Array.isArray(targets)) throw new TypeError("targets must be an array");
+  const accesses = kind === "mutation" ? ["read", "write", "delete"] : ["read"];
   const copies = Array.from(targets, (target: Target, index): Target => {
     const file = requireText(target?.path, `targets[${index}].path`);
     if (!path.isAbsolute(file)) throw new TypeError(`targets[${index}].path must be absolute`);
     if (typeof target.subtree !== "boolean") throw new TypeError(`targets[${index}].subtree must be a boolean`);
+    if (!accesses.includes(target.access))
+      throw new TypeError(`targets[${index}].access must be one of: ${accesses.join(", ")}`);
     return { path: file, access: target.access, subtree: target.subtree };
   });
   const paths = [...new Set(copies.map((target) => target.path))];
-  return { kind, paths, broad: copies.some((target) => target.subtree), targets: copies };
+  return {
+    kind,
+    paths,
+    broad: copies.some((target) => target.subtree),
+    targets: copies,
+    ...(typeof reason === "string" && { reason }),
+  };
 }

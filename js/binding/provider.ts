@@ -2,12 +2,14 @@
 import fs from "node:fs";
 import path from "node:path";
 import { messageOf } from "../errors.js";
+import { requireFunction, requireMethods, requireOptions } from "../options.js";
 import type { Projection } from "../projection.js";
+import { unknown } from "../projection.js";
 import { type Envelope, envelope, envelopeOf } from "./envelope.js";
 import { type ExtensionApi, type ExtensionContext, hook, warn } from "./host.js";
-import { requireFunction, requireMethods, requireOptions, sourcePath } from "./options.js";
 import { type ProvidedTool, readTools, type ToolProjection, toWire } from "./provided.js";
-import { type Binding, type BoundTool, type Channels, channelsOf, type Request, unknown } from "./wire.js";
+import { sourcePath } from "./source.js";
+import { type Binding, type BoundTool, type Channels, channelsOf, type Request } from "./wire.js";
 
 export interface ProviderOptions {
   /** The entry file of the extension that registers the tools, as a path or a file URL: `import.meta.url`. */

@@ -1,7 +1,8 @@
 // Version 1 of what passes over the event bus.
+
+import { requireText } from "../options.js";
 import type { Projection } from "../projection.js";
 import type { Envelope } from "./envelope.js";
-import { requireText } from "./options.js";
 
 export const CAPABILITIES = ["observation", "mutation", "execution", "native-url"] as const;
 export type Capability = (typeof CAPABILITIES)[number];
@@ -36,8 +37,4 @@ export interface Channels {
 export function channelsOf(channel: unknown = "aft"): Channels {
   const prefix = requireText(channel, "options.channel");
   return { request: `${prefix}:binding-request`, reply: `${prefix}:binding`, fault: `${prefix}:binding-fault` };
-}
-
-export function unknown(reason: string): Projection {
-  return { kind: "unknown", paths: [], broad: true, targets: [], reason };
 }

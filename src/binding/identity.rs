@@ -37,6 +37,8 @@ pub enum Identity {
         reason: String,
         /// Whether it bears a built-in's name, which no scope excuses.
         impostor: bool,
+        /// Whether a provider that counts has claimed it, now or earlier. Then `unchecked` does not excuse it.
+        claimed: bool,
     },
     /// It bears the name of a tool that is bound to another source.
     Mismatch {
@@ -85,18 +87,23 @@ impl Roster {
         if let Some(mismatch) = bound.and_then(|bound| Identity::mismatch(tool, bound, live)) {
             return mismatch;
         }
+        let is_contested = binding.contested.iter().any(|name| name == tool);
         let cause = match binding.claims.iter().find(|(claim, _)| claim.name == tool) {
             Some((claim, reply)) if bound == Some(&claim.source_path) => {
                 return Identity::Bound { capabilities: claim.capabilities.clone(), reply: *reply };
             }
             Some((claim, _)) => format!("its provider, {}, is not trusted", claim.source_path),
-            None if binding.contested.iter().any(|name| name == tool) => "more than one provider claims it".into(),
+            None if is_contested => "more than one provider claims it".into(),
             None if binding.faults.is_empty() => "no provider describes it".into(),
             None => format!("no provider describes it ({})", binding.faults.join("; ")),
         };
         let impostor = self.host.has_builtin(tool);
         let instead = if impostor { ", not from the host" } else { "" };
-        Identity::Unbound { reason: format!("{tool:?} comes from {}{instead}, and {cause}", live.describe()), impostor }
+        Identity::Unbound {
+            reason: format!("{tool:?} comes from {}{instead}, and {cause}", live.describe()),
+            impostor,
+            claimed: is_contested || bound.is_some(),
+        }
     }
 }
 

@@ -14,7 +14,7 @@ pub use store::{CallId, Owner, Store};
 use crate::disk::{Disk, Workspace};
 use crate::limits::{LIST_ENTRIES, NESTING};
 use crate::paths::Ground;
-use crate::projection::{Projection, Trait};
+use crate::projection::{Projection, Quirk};
 use crate::scope::Scope;
 use crate::text::quoted;
 use crate::verdict::{Decision, Reason, Refusal};
@@ -129,7 +129,7 @@ impl Call {
         let tool = delegate.as_deref().unwrap_or(tool);
         let staged = self.staged.lock();
         // An edit that matched nothing stages nothing, so any of them may be the one that is applied.
-        let applies_staged = files.projection.special == Trait::AppliesStaged && !staged.is_empty();
+        let applies_staged = files.projection.quirk == Quirk::AppliesStaged && !staged.is_empty();
         let projections = if applies_staged { &staged[..] } else { std::slice::from_ref(&files.projection) };
         let ground = Ground::new(files.disk, &files.workspace);
         let mut granted = None;
@@ -157,10 +157,10 @@ impl Call {
 
     fn track_staging(&self, projection: Projection) {
         let mut staged = self.staged.lock();
-        match projection.special {
+        match projection.quirk {
             // Past the bound nothing more is recorded, which can only refuse a later apply.
-            Trait::Stages if staged.len() < LIST_ENTRIES as usize => staged.push(projection),
-            Trait::AppliesStaged | Trait::DiscardsStaged => drop(staged.pop()),
+            Quirk::Stages if staged.len() < LIST_ENTRIES as usize => staged.push(projection),
+            Quirk::AppliesStaged | Quirk::DiscardsStaged => drop(staged.pop()),
             _ => {}
         }
     }

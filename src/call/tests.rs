@@ -136,9 +136,9 @@ fn files_are_asked_for_only_under_path_rules_and_after_the_name() {
 #[test]
 fn a_staged_edit_is_applied_once_and_only_by_the_call_that_was_permitted_it() {
     let [call, child] = nest([json!({ "paths": { "write": { "deny": ["*.lock"] } } }), json!({})]);
-    let stage = |path| Projection { special: Trait::Stages, ..writing(path) };
-    let apply = || Projection { special: Trait::AppliesStaged, ..Projection::unknown("names no file") };
-    let discard = || Projection { special: Trait::DiscardsStaged, ..touching(Access::Read, &[]) };
+    let stage = |path| Projection { quirk: Quirk::Stages, ..writing(path) };
+    let apply = || Projection { quirk: Quirk::AppliesStaged, ..Projection::unknown("names no file") };
+    let discard = || Projection { quirk: Quirk::DiscardsStaged, ..touching(Access::Read, &[]) };
     let steps = [
         (&call, writing("/w/a"), None),
         (&call, stage("/w/a.lock"), Some(Deny)),

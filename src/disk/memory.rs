@@ -185,7 +185,7 @@ impl Disk for MemoryDisk {
     fn walk<'a>(
         &self,
         root: &Location,
-        _: Option<IgnoreRules>,
+        _: Option<&IgnoreRules>,
         visitor: &(dyn Fn() -> Visitor<'a> + Sync),
     ) -> io::Result<()> {
         let (mut visit, mut folders) = (visitor(), vec![root.clone()]);

@@ -36,7 +36,7 @@ pub struct Entry {
 }
 
 /// Which files a searching tool passes over: those that git ignores, and those that `extra_files` list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct IgnoreRules {
     /// Whether `.gitignore` counts only inside a repository.
     pub needs_repository: bool,
@@ -44,6 +44,8 @@ pub struct IgnoreRules {
     pub git_exclude: bool,
     /// Further ignore files that the tool honours, the strongest last.
     pub extra_files: &'static [&'static str],
+    /// ripgrep's `--glob`, for one name. It outranks the ignore files, and picks the files or, after `!`, leaves them out.
+    pub glob: Option<String>,
 }
 
 /// What a walk does after visiting an entry.
@@ -85,7 +87,7 @@ pub trait Disk: Sync {
     fn walk<'a>(
         &self,
         root: &Location,
-        ignoring: Option<IgnoreRules>,
+        ignoring: Option<&IgnoreRules>,
         visitor: &(dyn Fn() -> Visitor<'a> + Sync),
     ) -> io::Result<()>;
 }

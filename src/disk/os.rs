@@ -4,6 +4,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
+use ignore::overrides::OverrideBuilder;
 use ignore::{WalkBuilder, WalkState};
 use parking_lot::Mutex;
 
@@ -69,7 +70,7 @@ impl Disk for OsDisk {
     fn walk<'a>(
         &self,
         root: &Location,
-        ignoring: Option<IgnoreRules>,
+        ignoring: Option<&IgnoreRules>,
         visitor: &(dyn Fn() -> Visitor<'a> + Sync),
     ) -> io::Result<()> {
         let native_root = root.native(Platform::CURRENT);
@@ -79,6 +80,10 @@ impl Disk for OsDisk {
             walk.parents(true).git_ignore(true).git_exclude(rules.git_exclude).require_git(rules.needs_repository);
             for file in rules.extra_files {
                 walk.add_custom_ignore_filename(file);
+            }
+            if let Some(glob) = &rules.glob {
+                let overrides = OverrideBuilder::new(&*native_root).add(glob).and_then(|builder| builder.build());
+                walk.overrides(overrides.map_err(|_| ErrorKind::InvalidInput)?);
             }
         }
         let failure = Mutex::new(None);

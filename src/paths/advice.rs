@@ -5,16 +5,24 @@ use super::rule_list::RuleList;
 use super::{Touch, Trouble};
 use crate::disk::{Location, Platform};
 use crate::limits::SEARCH_ENTRIES;
-use crate::projection::{Access, Target};
+use crate::projection::{Access, Projection, Target};
 use crate::text::quoted;
 use crate::verdict::{Decision, Reason, Refusal};
 
 pub fn unknown_files(cause: &str) -> Refusal {
     let cause = cause.trim_end_matches('.');
-    let advice = format!(
-        "Path rules apply, and the files of this call cannot be known: {cause}. Use a file tool with exact paths."
-    );
+    // A cause that knows its own remedy gives it after a semicolon.
+    let remedy =
+        if cause.contains("; ") { "" } else { " Use a file tool with exact paths, or report that you need this call." };
+    let advice = format!("Path rules apply, and the files of this call cannot be known: {cause}.{remedy}");
     Decision::refusal(Reason::Unknown, Some("paths".into()), advice)
+}
+
+pub fn boundless(list: &RuleList, projection: &Projection) -> Refusal {
+    let (field, cause) = (&list.field, projection.reason.as_deref().unwrap_or_default());
+    let advice = format!("This call could read any file, and {field} denies some: {cause}.");
+    let root = projection.targets.first().map(|target| target.path.clone()).unwrap_or_default();
+    about(root, Access::Read, Decision::refusal(Reason::Deny, Some(field.clone()), advice))
 }
 
 pub fn denied(list: &RuleList, touch: &Touch<'_>, denial: &Denial, platform: Platform) -> Refusal {
@@ -47,7 +55,13 @@ pub fn not_allowed(list: &RuleList, touch: &Touch<'_>, real: &Location, platform
         if *real == touch.written { String::new() } else { format!(" (really {})", quoted(&real.native(platform))) };
     let instead = list.summary().map_or("It is empty: do without".into(), |patterns| format!("Stay within {patterns}"));
     let (doing, shown, field) = (doing(*access), quoted(path), &list.field);
-    let advice = format!("{doing}{all_of} {shown}{really} is outside {field}. {instead}, or report that you need it.");
+    let catch = match (touch.is_subtree(), really.is_empty()) {
+        (true, _) => " Name single files, or a folder that is allowed as a whole.",
+        (false, false) => " An allow counts where a link leads, not where it lies.",
+        (false, true) => "",
+    };
+    let advice =
+        format!("{doing}{all_of} {shown}{really} is outside {field}.{catch} {instead}, or report that you need it.");
     about(path.clone(), *access, Decision::refusal(Reason::Allow, Some(field.clone()), advice))
 }
 

@@ -1,5 +1,7 @@
 //! An allow list must hold for the file that would really be touched.
 
+use std::ops::ControlFlow;
+
 use super::ground::Ground;
 use super::pattern::{Base, Effect};
 use super::rule_list::{Progress, RuleId, RuleList};
@@ -14,10 +16,11 @@ pub fn allowing(
 ) -> Result<Option<RuleId>, PathError> {
     let allows = |start: &Progress, base: &Location, path: &Location| {
         let depth = ground.volumes.depth_of(base, path, Effect::Allow)?;
-        list.follow(start, path, depth, &ground.volumes).map_or_else(
-            |progress| if subtree { list.matching_all_beneath(&progress) } else { list.matching(&progress) },
-            Some,
-        )
+        match list.follow(start, path, depth, &ground.volumes) {
+            ControlFlow::Break(covering) => Some(covering),
+            ControlFlow::Continue(progress) if subtree => list.matching_all_beneath(&progress),
+            ControlFlow::Continue(progress) => list.matching(&progress),
+        }
     };
     for (base, start) in list.starts() {
         let folder = match ground.folder_of(base) {

@@ -1,5 +1,6 @@
 //! Expands `{a,b}`, within a budget: twenty pairs of braces would otherwise make a million patterns.
 
+use super::mistakes::has_outer_space;
 use super::pattern::PatternError;
 
 /// Takes `bytes` out of what one list may still grow by.
@@ -19,12 +20,21 @@ pub fn expand(pattern: &str, budget: &mut usize) -> Result<Vec<String>, PatternE
         let piece = |from: usize, to: usize| pattern.get(from..to).unwrap_or_default();
         let (Some(&open), Some(&close)) = (group.first(), group.last()) else { continue };
         for (&before, &after) in group.iter().zip(group.iter().skip(1)) {
-            let alternative = [piece(0, open), piece(before + 1, after), piece(close + 1, pattern.len())].concat();
+            let choice = piece(before + 1, after);
+            if has_outer_space(choice) {
+                return Err(PatternError::OuterSpace);
+            }
+            let alternative = [piece(0, open), choice, piece(close + 1, pattern.len())].concat();
             charge(budget, alternative.len() + 1)?;
             pending.push(alternative);
         }
     }
     Ok(done)
+}
+
+/// The other reading of braces with no comma: `*.{pem}` is what joining a list of one gives.
+pub fn as_single_alternatives(expanded: &str) -> Option<String> {
+    (expanded.contains('{') && !expanded.contains("{}")).then(|| expanded.replace(['{', '}'], ""))
 }
 
 /// The offsets of the opening brace, the commas and the closing brace of a group that no other group holds.

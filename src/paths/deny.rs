@@ -57,7 +57,10 @@ impl<'a> Denier<'a> {
     ) -> Result<Option<(RuleId, Option<&Location>)>, PathError> {
         let depth_of = |base: &Location| self.ground.volumes.depth_of(base, path, Effect::Deny);
         let mut follow = |start: &Progress, depth: usize| {
-            self.list.follow(start, path, depth, &self.ground.volumes).map_err(|reached| merge(progress, reached)).ok()
+            self.list
+                .follow(start, path, depth, &self.ground.volumes)
+                .map_continue(|reached| merge(progress, reached))
+                .break_value()
         };
         if let Some(start) = &self.anywhere {
             // Folders above the working folder are not depth for a file inside it.
@@ -90,6 +93,10 @@ impl<'a> Denier<'a> {
         if let Some(rule) = spelled_out.flatten() {
             return Ok(Some(Denial { rule, beneath: Some(root.clone()), known_as: None }));
         }
-        Search::new(self.list, self.ground, &self.links.hard, &anchors).nearest(root, progress, touch.target.ignoring)
+        Search::new(self.list, self.ground, &self.links.hard, &anchors).nearest(
+            root,
+            progress,
+            touch.target.ignoring.as_ref(),
+        )
     }
 }

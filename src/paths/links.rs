@@ -95,6 +95,10 @@ impl Seeker<'_> {
 
     fn follow(&mut self, link: Place) -> Result<(), PathError> {
         let target = resolve(self.ground.disk, &link.at)?;
+        // Nobody who denies a folder means to deny the workspace that some link in it leads back to.
+        if !link.named && link.covered.is_some() && self.ground.real_cwd()?.is_within(&target.real) {
+            return Ok(());
+        }
         let anchor = Anchor {
             at: target.real.clone(),
             progress: link.progress.clone(),
@@ -166,10 +170,10 @@ impl Seeker<'_> {
     /// The working folder, the home folder and those above them are too large to search in depth on every call.
     fn is_wide(&self, folder: &Location) -> Result<bool, PathError> {
         let home = self.ground.workspace.home.as_ref();
-        let is_real_home = |anchor: &Anchor| anchor.link.is_none() && anchor.at == *folder;
+        let is_base = |anchor: &Anchor| anchor.link.is_none() && anchor.at == *folder;
         Ok(self.ground.real_cwd()?.is_within(folder)
             || home.is_some_and(|home| home.is_within(folder))
-            || self.links.anchors.iter().take_while(|anchor| anchor.link.is_none()).any(is_real_home))
+            || self.links.anchors.iter().take_while(|anchor| anchor.link.is_none()).any(is_base))
     }
 }
 

@@ -7,6 +7,7 @@ mod deny;
 mod folding;
 mod ground;
 mod links;
+mod mistakes;
 mod pattern;
 mod rule_list;
 mod search;
@@ -24,8 +25,8 @@ pub use rule_list::{RuleList, RuleListBuilder};
 use touch::Touch;
 
 use crate::disk::PathError;
-use crate::projection::{Access, Kind, Projection, Target, Trait};
-use crate::scope::Names;
+use crate::projection::{Access, Kind, Projection, Quirk, Target};
+use crate::scope::{NameRule, Names};
 use crate::verdict::{Decision, Reason, Refusal};
 
 #[derive(Debug, Default)]
@@ -33,7 +34,7 @@ pub struct PathRules {
     pub read: AccessRules,
     /// Covers deleting and moving too.
     pub write: AccessRules,
-    /// Tools that run although their files can never be known.
+    /// Tools, and URL prefixes, that run although their files can never be known.
     pub unchecked: Names,
 }
 
@@ -65,7 +66,17 @@ impl PathRules {
         projection: &'a Projection,
         ground: &Ground<'_>,
     ) -> Result<Option<Grant<'a>>, Refusal> {
-        let is_excusable = projection.kind == Kind::Execution || projection.special == Trait::Undescribed;
+        let is_excusable = projection.kind == Kind::Execution || projection.quirk == Quirk::Undescribed;
+        if let Quirk::HostUrl(prefix) = projection.quirk
+            && self.excuses_url(prefix)
+        {
+            return Ok(None);
+        }
+        let is_boundless = matches!(projection.quirk, Quirk::Boundless | Quirk::HostUrl(_));
+        if let Some(list) = self.read.deny.as_ref().filter(|_| is_boundless && projection.kind == Kind::Observation) {
+            // A search of the whole disk would be slow, and would name a file of some other project.
+            return Err(advice::boundless(list, projection));
+        }
         match projection.kind {
             Kind::Observation | Kind::Mutation => self.judge_targets(projection, ground),
             _ if is_excusable && self.unchecked.contains(tool) => Ok(None),
@@ -74,6 +85,12 @@ impl PathRules {
                 projection.reason.as_deref().unwrap_or("it is left to a tool that nothing describes"),
             )),
         }
+    }
+
+    /// Only by its exact name: a glob that excuses tools was not written with URLs in mind.
+    fn excuses_url(&self, prefix: &str) -> bool {
+        let prefix: Vec<u16> = prefix.encode_utf16().collect();
+        matches!(self.unchecked.find(&prefix), Some((_, NameRule::Name(_))))
     }
 
     fn judge_targets<'a>(

@@ -1,6 +1,6 @@
 //! The grammar of one path pattern, read the narrower way for its list.
 
-use super::braces;
+use super::{braces, mistakes};
 use crate::disk::{Location, PathError, Platform};
 use crate::limits::{EXPANSION_BYTES, PATTERN_SEGMENTS};
 
@@ -20,10 +20,10 @@ pub enum PatternError {
     OuterSpace,
     #[error("holds a backslash, which is neither a separator nor an escape here; write \"/\"")]
     Backslash,
-    #[error(
-        "starts with a variable, a URL scheme or \"~user\", which are not expanded; write \"~/\" or the path itself"
-    )]
+    #[error("holds a variable, a URL scheme or \"~user\", which are not expanded; write \"~/\" or the path itself")]
     Unexpanded,
+    #[error("holds \"(a|b)\" or \"{{1..3}}\", which are not expanded; list each alternative, as in \"{{a,b}}\"")]
+    ForeignAlternatives,
     #[error("has \"..\" after a wildcard, which could lead anywhere")]
     ParentOfWildcard,
     #[error("has a brace without its partner; write \"?\" for a brace that is meant")]
@@ -72,38 +72,21 @@ pub fn parse(text: &str, effect: Effect, platform: Platform, budget: &mut usize)
     if platform != Platform::Windows && text.contains('\\') {
         return Err(PatternError::Backslash);
     }
+    mistakes::check_syntax(text)?;
+    let mut alternatives = braces::expand(text, budget)?;
+    alternatives.iter().try_for_each(|alternative| mistakes::check_alternative(alternative, platform))?;
+    if effect == Effect::Deny {
+        let unbraced: Vec<_> = alternatives.iter().filter_map(|text| braces::as_single_alternatives(text)).collect();
+        alternatives.extend(unbraced);
+    }
     let mut patterns = Vec::new();
-    for alternative in braces::expand(text, budget)? {
-        check_start(&alternative, platform)?;
+    for alternative in alternatives {
         let (base, volume, rest) = split_base(&alternative, effect, platform)?;
         for rest in spread_double_stars(&rest, budget)? {
             patterns.push(read_segments(base, volume.as_deref(), &rest, effect)?);
         }
     }
     Ok(patterns)
-}
-
-/// Refuses what would otherwise become a rule that never matches the files its author meant.
-fn check_start(text: &str, platform: Platform) -> Result<(), PatternError> {
-    let (first, rest) = text.split_once(|one| platform.is_separator(one)).map_or((text, None), |(a, b)| (a, Some(b)));
-    let is_variable = |name: &str| {
-        let name = name.trim_matches(['{', '}']);
-        name.starts_with(|one: char| one.is_ascii_uppercase())
-            && name.chars().all(|one| matches!(one, 'A'..='Z' | '0'..='9' | '_'))
-    };
-    let unexpanded = first.strip_prefix('$').is_some_and(is_variable)
-        || first.strip_prefix('%').and_then(|name| name.strip_suffix('%')).is_some_and(is_variable)
-        || (first.len() > 1 && first.starts_with('~') && rest.is_some())
-        || (first.len() > 2 && first.ends_with(':') && rest.is_some_and(|rest| rest.starts_with('/')));
-    match text {
-        "" => Err(PatternError::Empty),
-        _ if text.starts_with('!') => Err(PatternError::Negated),
-        _ if text.trim_matches(|one: char| one.is_whitespace() || one == '\u{feff}') != text => {
-            Err(PatternError::OuterSpace)
-        }
-        _ if unexpanded => Err(PatternError::Unexpanded),
-        _ => Ok(()),
-    }
 }
 
 /// The base, the Windows volume if one is named, and the rest with `/` as its only separator.
@@ -160,9 +143,15 @@ fn read_segments(mut base: Base, volume: Option<&str>, text: &str, effect: Effec
         }
     }
     let ends_in_any_depth = segments.pop_if(|last| *last == Segment::AnyDepth).is_some();
-    let covers_beneath = effect == Effect::Deny || ends_in_any_depth || !text.ends_with(['*', '?']);
+    let covers_beneath = effect == Effect::Deny || ends_in_any_depth || !names_only_its_matches(text);
     if let Some(volume) = volume {
         segments.insert(0, Segment::Name(volume.to_owned()));
     }
     Ok(Pattern { base, segments, covers_beneath })
+}
+
+/// `src/*` and `docs/*.md` speak of entries, so a folder called `x.md` must not open up all beneath it.
+fn names_only_its_matches(text: &str) -> bool {
+    let last_segment = text.rsplit('/').next().unwrap_or_default();
+    last_segment.rsplit_once(['*', '?']).is_some_and(|(_, end)| end.is_empty() || end.contains('.'))
 }

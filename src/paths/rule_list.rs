@@ -2,6 +2,8 @@
 //!
 //! A path is matched a name at a time, so the same tree also says whether any rule can match beneath a folder.
 
+use std::ops::ControlFlow;
+
 use super::folding::{Volumes, loosest};
 use super::pattern::{self, Base, Effect, Pattern, PatternError, Segment};
 use super::wild::{Wild, extension_of};
@@ -104,7 +106,7 @@ impl RuleList {
         path: &Location,
         depth: usize,
         volumes: &Volumes<'_>,
-    ) -> Result<RuleId, Progress> {
+    ) -> ControlFlow<RuleId, Progress> {
         let (mut progress, mut folder) = (from.clone(), path.first(depth));
         for name in path.names().skip(depth) {
             if progress.is_empty() || self.covering(&progress).is_some() {
@@ -113,7 +115,7 @@ impl RuleList {
             progress = self.step(&progress, &folder, name, volumes);
             folder.push(name);
         }
-        self.covering(&progress).ok_or(progress)
+        self.covering(&progress).map_or(ControlFlow::Continue(progress), ControlFlow::Break)
     }
 
     pub fn covering(&self, progress: &Progress) -> Option<RuleId> {

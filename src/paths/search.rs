@@ -46,7 +46,7 @@ impl<'a> Search<'a> {
         &self,
         root: &Location,
         start: &Progress,
-        ignoring: Option<IgnoreRules>,
+        ignoring: Option<&IgnoreRules>,
     ) -> Result<Option<Denial>, Trouble> {
         if start.is_empty() && self.anchors.is_empty() && self.hard_links.is_empty() {
             return Ok(None);

@@ -32,9 +32,12 @@ impl<'a> Touch<'a> {
         Self { target, written, resolved, removed_link }
     }
 
-    /// Nothing lies beneath a file.
+    /// Nothing lies beneath a file, and a folder cannot be deleted or moved without all that is in it.
     pub fn is_subtree(&self) -> bool {
-        self.target.subtree && self.resolved.entry.is_none_or(|entry| entry.kind == EntryKind::Folder)
+        let is_deleted = self.target.access == Access::Delete && self.removed_link.is_none();
+        self.resolved
+            .entry
+            .map_or(self.target.subtree, |entry| entry.kind == EntryKind::Folder && (self.target.subtree || is_deleted))
     }
 
     pub fn may_reach_a_hard_link(&self) -> bool {

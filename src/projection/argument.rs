@@ -153,7 +153,7 @@ impl<'a> Field<'a> {
                     Ok(list) => Field::new(self.name, &Value::from(list))?.texts(),
                     // JavaScript's parser takes lone surrogates, and its `trim` a byte order mark.
                     Err(_) if text.contains('[') && text.contains('"') && text.contains(']') => {
-                        Err(Doubt::about(&text, "is not a well-formed list; give one path for each entry"))
+                        Err(Doubt::unclear(&text, "is not a well-formed list; give one path for each entry"))
                     }
                     Err(_) => Ok(vec![text.into_owned()]),
                 }

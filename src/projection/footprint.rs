@@ -20,14 +20,19 @@ impl Footprint {
         self.add(at, accesses, false, None);
     }
 
-    pub fn subtree(&mut self, at: &Location, accesses: &[Access], ignoring: Option<IgnoreRules>) {
+    pub fn subtree(&mut self, at: &Location, accesses: &[Access], ignoring: Option<&IgnoreRules>) {
         self.add(at, accesses, true, ignoring);
     }
 
-    fn add(&mut self, at: &Location, accesses: &[Access], subtree: bool, ignoring: Option<IgnoreRules>) {
+    fn add(&mut self, at: &Location, accesses: &[Access], subtree: bool, ignoring: Option<&IgnoreRules>) {
         for &access in accesses {
             if self.seen.insert((at.clone(), access, subtree)) {
-                self.targets.push(Target { path: at.native(self.platform).into_owned(), access, subtree, ignoring });
+                self.targets.push(Target {
+                    path: at.native(self.platform).into_owned(),
+                    access,
+                    subtree,
+                    ignoring: ignoring.cloned(),
+                });
             }
         }
     }

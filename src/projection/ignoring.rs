@@ -36,8 +36,32 @@ impl Engine {
             Self::OmpWalker | Self::OmpAst => return None,
         };
         // omp does not find the `info/exclude` of a linked worktree.
-        Some(IgnoreRules { needs_repository, git_exclude: matches!(self, Self::Ripgrep | Self::Fd), extra_files })
+        let git_exclude = matches!(self, Self::Ripgrep | Self::Fd);
+        Some(IgnoreRules { needs_repository, git_exclude, extra_files, glob: None })
     }
+}
+
+/// What ripgrep still passes over when it is given `glob`.
+///
+/// Hosts root a glob at different folders, so only its last name is kept, which picks no fewer files.
+pub fn with_glob(rules: &IgnoreRules, glob: &str) -> Option<IgnoreRules> {
+    let excluded = glob.strip_prefix('!');
+    let pattern = excluded.unwrap_or(glob);
+    let name = pattern.rsplit('/').next().filter(|name| !name.is_empty() && pattern.split('/').all(is_plain_glob));
+    let glob = match (excluded, name) {
+        (None, None) if !glob.is_empty() => return None,
+        (None, name) => name.map(str::to_owned),
+        (Some(_), name) => {
+            name.filter(|name| pattern.trim_start_matches("**/") == *name).map(|name| format!("!{name}"))
+        }
+    };
+    Some(IgnoreRules { glob, ..*rules })
+}
+
+/// Whether every version of ripgrep reads it alike.
+fn is_plain_glob(name: &str) -> bool {
+    let braces: String = name.matches(['{', '}']).collect();
+    matches!(braces.as_str(), "" | "{}") && name.chars().all(|one| one.is_alphanumeric() || "*?{,}._-".contains(one))
 }
 
 /// Whether no pattern in `folder`'s `.gitignore` covers `root`. omp drops those that do, so as to search it anyway.

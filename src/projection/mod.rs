@@ -20,7 +20,8 @@ mod tools;
 mod wire;
 
 pub use argument::{Argument, Shape, Unreadable};
+pub use grammar::url::is_excusable_prefix;
 pub use hosts::{Host, is_file_tool};
-pub use model::{Access, Kind, Projection, Target, Trait};
+pub use model::{Access, Kind, Projection, Quirk, Target};
 pub use provided::provided;
 pub use tools::{expand_scope, project};

@@ -36,11 +36,15 @@ pub struct Target {
 
 /// What the path rules need to know beyond the kind and the targets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Trait {
+pub enum Quirk {
     #[default]
     None,
-    /// Nothing describes this tool, whatever its input. Only then does `unchecked` excuse an unknown kind.
+    /// Nothing describes this tool, whatever its input. So `unchecked` may excuse it by name.
     Undescribed,
+    /// A read that could show any file, and so names the root of the disk.
+    Boundless,
+    /// As `Boundless` or unknown, but confined to what the host keeps behind this URL prefix, which `unchecked` may name.
+    HostUrl(&'static str),
     /// The targets change only when a later call applies them.
     Stages,
     /// Applies what an earlier call staged. The kind is unknown, since this call names no file.
@@ -55,14 +59,14 @@ pub struct Projection {
     pub targets: Vec<Target>,
     /// Why it is unknown, or why it is wider than the input reads.
     pub reason: Option<String>,
-    pub special: Trait,
+    pub quirk: Quirk,
     /// The tool that really runs, where the one called only passes the call on.
     pub delegate: Option<String>,
 }
 
 impl Projection {
     pub fn new(kind: Kind, targets: Vec<Target>) -> Self {
-        Self { kind, targets, reason: None, special: Trait::None, delegate: None }
+        Self { kind, targets, reason: None, quirk: Quirk::None, delegate: None }
     }
 
     pub fn unknown(reason: impl Into<String>) -> Self {

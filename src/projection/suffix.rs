@@ -47,7 +47,7 @@ impl Suffixes {
             }
         };
         let (visited, matches) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-        let walked = lookup.disk.walk(cwd, ignoring, &|| {
+        let walked = lookup.disk.walk(cwd, ignoring.as_ref(), &|| {
             Box::new(|at, _| {
                 if is_match(at) {
                     matches.lock().push(at.clone());
@@ -66,7 +66,7 @@ impl Suffixes {
             }
             String::new()
         } else {
-            footprint.subtree(cwd, &[Access::Read], ignoring);
+            footprint.subtree(cwd, &[Access::Read], ignoring.as_ref());
             format!(", which could not be searched within the limit of {limit} entries")
         };
         footprint.widened = Some(format!(

@@ -155,7 +155,7 @@ fn validation_finds_every_fault_and_dead_rule() {
     let known = ["read", "edit", "bash", "a*"].map(units);
     let known = known.each_ref().map(|tool| &tool[..]);
     let scope = scope(&json!({
-        "tools": { "allow": [1, "read", "a*", "mcp_*", { "glob": "re*" }, { "glob": "x*" }], "deny": ["Edit"] },
+        "tools": { "allow": [1, "read", "a*", "mcp_*", { "glob": "re*" }, { "glob": "x*" }], "deny": ["Edit", { "glob": "{read,edit}" }] },
         "paths": { "unchecked": ["bash", "edit"], "read": { "deny": ["!a"] } },
     }));
     let found =
@@ -166,9 +166,10 @@ fn validation_finds_every_fault_and_dead_rule() {
         ("tools.allow[3]", Warning),
         ("tools.allow[5]", Warning),
         ("tools.deny[0]", Warning),
+        ("tools.deny[1]", Warning),
         ("paths.unchecked[1]", Warning),
     ];
     assert_eq!(found(Some(&known)), expected.map(|(at, severity)| (at.to_owned(), severity)));
     assert!(validate(&scope, Some(&known))[4].message.ends_with("the nearest is \"edit\""));
-    assert_eq!(found(None).len(), 5);
+    assert_eq!(found(None).len(), 6);
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{NameRule, Names, Scope};
-use crate::projection::is_file_tool;
+use crate::projection::{is_excusable_prefix, is_file_tool};
 use crate::text::quoted;
 
 /// These two bound the search for the nearest name, which would otherwise be quadratic twice over.
@@ -51,15 +51,21 @@ pub fn validate(scope: &Scope, known_tools: Option<&[&[u16]]>) -> Vec<Problem> {
 const UNCHECKED: &str = "paths.unchecked";
 
 fn why_dead(field: &str, rule: NameRule<'_>, catalogue: Option<&mut Catalogue<'_>>) -> Option<String> {
-    let NameRule::Name(units) = rule else {
+    let (NameRule::Name(units) | NameRule::Glob(units)) = rule;
+    let name = String::from_utf16_lossy(units);
+    if matches!(rule, NameRule::Glob(_)) {
+        if name.contains(['{', '[', '|']) {
+            return Some("has only * and ? as wildcards; give each alternative an entry of its own".into());
+        }
         let mut glob = Names::default();
         glob.push(0, rule);
         return (!catalogue?.tools.iter().any(|tool| glob.contains(tool))).then(|| "matches no known tool".into());
-    };
-    let name = String::from_utf16_lossy(units);
+    }
     if field == UNCHECKED && is_file_tool(&name) {
-        Some("has no effect: the files of this tool are always checked".into())
-    } else if catalogue.as_ref().is_some_and(|catalogue| catalogue.exact.contains(units)) {
+        Some("has no effect where this file tool is built in: its files are always checked".into())
+    } else if (field == UNCHECKED && is_excusable_prefix(&name))
+        || catalogue.as_ref().is_some_and(|catalogue| catalogue.exact.contains(units))
+    {
         None
     } else if name.contains('*') {
         Some(format!("names one tool, star and all; for a family write {}", NameRule::Glob(units).shown()))

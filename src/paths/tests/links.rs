@@ -150,3 +150,12 @@ fn only_an_absolute_allow_reaches_through_the_link_that_is_the_home_folder() {
     allowing(disk(), &["me"]).in_folder("/home").refuses(&["me/a"]);
     allowing(disk(), &["/home/me"]).in_folder("/home").permits(&["me/a"]);
 }
+
+#[test]
+fn a_link_that_merely_lies_in_a_denied_folder_does_not_deny_the_workspace() {
+    for target in ["..", "/"] {
+        let disk = || linux().file("/w/a").link("/w/build/root", target);
+        denying(disk(), &["build"]).permits(&["a"]).refuses(&["build/root/a"]);
+        denying(disk(), &["build/root"]).refuses(&["a"]);
+    }
+}

@@ -104,7 +104,7 @@ fn every_target_counts_and_a_deny_is_reported_before_an_allow() {
 fn unchecked_excuses_only_a_named_tool_that_executes_or_has_no_projection() {
     let rules = rules(linux(), &json!({ "read": { "deny": ["x"] }, "unchecked": ["named"] }));
     let of = |kind| Projection::new(kind, Vec::new());
-    let undescribed = Projection { special: Trait::Undescribed, ..of(Kind::Unknown) };
+    let undescribed = Projection { quirk: Quirk::Undescribed, ..of(Kind::Unknown) };
     let projections =
         [of(Kind::Execution), undescribed, of(Kind::Unknown), of(Kind::Native), touching(Access::Read, &["/w/x"])];
     let reasons =
@@ -126,7 +126,7 @@ fn a_refusal_says_what_was_tried_and_what_to_do_instead() {
     let advice = |rules: Rules, path| rules.refusal(path).unwrap().advice;
     assert_eq!(
         advice(allowing(disk(), &["a", "b/**"]).to(Access::Delete), "l/x"),
-        r#"Deleting "/w/l/x" (really "/etc/x") is outside paths.write.allow. Stay within "a", "b/**", or report that you need it."#
+        r#"Deleting "/w/l/x" (really "/etc/x") is outside paths.write.allow. An allow counts where a link leads, not where it lies. Stay within "a", "b/**", or report that you need it."#
     );
     assert_eq!(
         advice(denying(disk(), &["s/gen"]).to(Access::Write), "s/..."),

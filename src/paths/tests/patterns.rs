@@ -52,6 +52,7 @@ fn braces_alternate_and_nest_and_without_a_comma_are_text() {
     let rules = allowing(linux(), &["{a,b/{c,d}}/x.{ts,}", "{{name}}/{e,f}"]);
     rules.permits(&["a/x.ts", "b/d/x.", "{{name}}/f"]).refuses(&["b/x.ts", "name/e", "{a,b"]);
     denying(linux(), &["{.env,conf/k}"]).refuses(&["s/.env", "conf/k"]).permits(&["s/conf/k"]);
+    denying(linux(), &["*.{pem}", "s/{}"]).refuses(&["a.pem", "a.{pem}", "s/{}"]).permits(&["a.key", "s/a"]);
     denying(linux(), &["x,y"]).refuses(&["x,y"]).permits(&["x"]);
 }
 
@@ -76,6 +77,9 @@ fn an_allow_that_ends_in_a_wildcard_covers_only_what_it_matches() {
     allowing(linux(), &["s/*", "t/?", "u/*/", "v/*/src"])
         .permits(&["s/a", "t/a", "u/a/b", "v/a/src/b"])
         .refuses(&["s", "s/a/b", "t/a/b"]);
+    allowing(linux(), &["d/*.md", "e/*.d/", "p/*-ui", "v1.2"])
+        .permits(&["d/a.md", "e/a.d/b", "p/a-ui/b", "v1.2/b"])
+        .refuses(&["d/a.md/run.sh"]);
     denying(linux(), &["s/*"]).refuses(&["s/a", "s/a/b"]).permits(&["s"]);
     allowing(linux(), &["s/*", "s/*/"]).permits(&["s/a/b"]);
     allowing(linux(), &["s/*/", "s/*"]).permits(&["s/a/b"]);
@@ -96,9 +100,11 @@ fn a_pattern_that_would_silently_match_nothing_is_malformed() {
     for (patterns, error) in [
         (&["", "{a,}"][..], PatternError::Empty),
         (&["!a", "{a,!b}"], PatternError::Negated),
-        (&[".env ", " a", "{a, b}", "\u{feff}a", "a\r"], PatternError::OuterSpace),
+        (&[".env ", " a", "{a, b}", "*.{pem, key}", "{a ,b}/c", "\u{feff}a", "a\r"], PatternError::OuterSpace),
         (&[r"src\gen"], PatternError::Backslash),
         (&["$HOME/.ssh", "${HOME}/a", "$XDG_DIR2", "%APPDATA%/a", "~me/a", "file:///a"], PatternError::Unexpanded),
+        (&["${workspaceFolder}/a", "$(pwd)/a", "%AppData%/a", "/home/$USER/.ssh", "{a,$B}"], PatternError::Unexpanded),
+        (&["*.@(pem|key)", ".env.(local|prod)", "log{1..3}.txt"], PatternError::ForeignAlternatives),
         (&["a/*/../b", "**/../b"], PatternError::ParentOfWildcard),
         (&["{a,b", "a}"], PatternError::UnbalancedBraces),
     ] {
@@ -108,8 +114,11 @@ fn a_pattern_that_would_silently_match_nothing_is_malformed() {
     }
     assert_eq!(
         add_all(
-            &["~$*.docx", "$id/a", "$Id", "$1", "%a", "%A", "./$HOME", "./!a", "sp ace", "ab:/c", "abc//d", "~/a"]
-                .map(String::from)
+            &[
+                "~$*.docx", "$id/a", "$Id", "$1", "%a", "%A", "?HOME", "(a)/b|c", "{..,a}/b", "{../a}", "./!a",
+                "sp ace", "ab:/c", "abc//d", "~/a"
+            ]
+            .map(String::from)
         ),
         Ok(())
     );

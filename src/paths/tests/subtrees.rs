@@ -103,7 +103,7 @@ impl Disk for Crowded {
     fn walk<'a>(
         &self,
         root: &Location,
-        _: Option<IgnoreRules>,
+        _: Option<&IgnoreRules>,
         visitor: &(dyn Fn() -> Visitor<'a> + Sync),
     ) -> io::Result<()> {
         let (mut visit, file) = (visitor(), root.child("f"));
@@ -126,4 +126,10 @@ fn a_search_of_the_disk_stops_at_its_limit() {
             assert!(refusal.advice.contains("limit of 500000 entries"));
         }
     }
+}
+
+#[test]
+fn deleting_a_folder_takes_all_beneath_it_whatever_the_target_says() {
+    let disk = || linux().file("/w/docs/adr/1").folder("/w/s").link("/w/l", "docs");
+    denying(disk(), &["docs/adr"]).permits(&["docs"]).to(Access::Delete).refuses(&["docs"]).permits(&["s", "l"]);
 }

@@ -14,7 +14,7 @@ pub fn unwrapped(entry: &str) -> Result<&str, Doubt> {
     }
     // omp's tools each do this a different number of times.
     Some(once(entry)).filter(|inner| once(inner) == *inner).ok_or_else(|| {
-        Doubt::about(
+        Doubt::unclear(
             entry,
             "has quotes or spaces inside its quotes, which may or may not be part of the name; remove them",
         )

@@ -136,7 +136,7 @@ mod tests {
         let rows =
             ["bare", "CP b", "rem", "MV:b", "MV \"b", "MV \"b\" \"c\"", "PUT b", " *** End Patch", "*** Move to: b"];
         for line in headers.into_iter().chain(rows) {
-            let reason = parse(&format!("[a#0000]\n{line}")).unwrap_err().into_reason();
+            let reason = parse(&format!("[a#0000]\n{line}")).unwrap_err().into_projection().reason.unwrap();
             assert!(reason.starts_with("line 2 "), "{reason}");
         }
         for patch in ["[a#0000]\nMV b\nMV c", "[a#0000]\nREM\n*** Abort\n[b#0000]", "REM", "+x"] {

@@ -37,7 +37,7 @@ impl Container {
         let last_part = |start: &&str| start.rsplit(self.marks).next().is_some_and(|part| self.is_named_by(part));
         let candidates: Vec<&str> = starts.filter(last_part).take(MOST_READINGS + 1).collect();
         if candidates.len() > MOST_READINGS {
-            return Err(Doubt::about(name, "could reach into too many files; name one file and one member"));
+            return Err(Doubt::unclear(name, "could reach into too many files; name one file and one member"));
         }
         Ok(candidates)
     }

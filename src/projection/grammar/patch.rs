@@ -36,8 +36,9 @@ pub fn grammar_of(patch: &str) -> Result<Grammar, Doubt> {
 pub fn may_be_patch(text: &str) -> bool {
     let start = text.trim_start_matches(|first: char| first.is_whitespace() || first == '\u{FEFF}');
     let Some((first_line, _)) = start.split_once('\n') else { return false };
+    let ends_in_bracket = first_line.trim_end_matches(|last: char| !last.is_ascii_graphic()).ends_with(']');
     let is_wrapper = ["***", "<<", "```"].iter().any(|opening| first_line.starts_with(opening));
-    (first_line.starts_with('[') && first_line.contains('#'))
+    (first_line.starts_with('[') && first_line.contains('#') && ends_in_bracket)
         || sloppy::after_edit_tag(first_line).is_some()
         || (is_wrapper
             && (text.contains("*** Begin Patch")
@@ -47,6 +48,12 @@ pub fn may_be_patch(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn markdown_and_toml_are_not_taken_for_a_header() {
+        let texts = ["[a#AB12] \r\nREM", "[link](#a)\nx", "[tool.x] # c\nx"];
+        assert_eq!(texts.map(may_be_patch), [true, false, false]);
+    }
 
     #[test]
     fn the_first_header_tells_the_grammar() {

@@ -1,6 +1,7 @@
 //! The URLs that omp takes in place of a path. `file://` is a spelling of a path, and is not one of them.
 
 use crate::projection::doubt::Doubt;
+use crate::text::quoted;
 
 /// What a URL can show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +20,10 @@ const SESSION_SCHEMES: [&str; 11] =
 /// When omp weighs how to split a list, these count as existing.
 const PRESUMED_SCHEMES: [&str; 9] =
     ["agent://", "artifact://", "local:/", "mcp://", "rule://", "security://", "skill://", "ssh://", "vault://"];
+
+/// The files behind these are omp's own, in folders that only the session knows.
+pub const READABLE_PREFIXES: [&str; 3] = ["skill://", "rule://", "attachment://"];
+pub const WRITABLE_PREFIXES: [&str; 1] = ["local://"];
 
 pub fn parse(name: &str) -> Option<Reach> {
     let (scheme, rest) = name.split_once(':')?;
@@ -50,8 +55,25 @@ pub fn device(name: &str) -> Option<&str> {
     scheme.eq_ignore_ascii_case("xd").then(|| device.trim_end_matches(' '))
 }
 
+/// Singles out a URL that a scope may excuse: one of `prefixes`, then a plain name that cannot be split or lead elsewhere.
+pub fn check_host_url(name: &str, prefixes: &[&'static str]) -> Result<(), Doubt> {
+    let is_plain = |rest: &str| {
+        rest.split('/').all(|segment| !segment.is_empty() && !segment.contains(".."))
+            && rest.chars().all(|one| one.is_alphanumeric() || "/._-:".contains(one))
+    };
+    let Some(&prefix) = prefixes.iter().find(|prefix| name.strip_prefix(**prefix).is_some_and(is_plain)) else {
+        return Ok(());
+    };
+    let remedy = format!("name the file by its path, or ask for \"{prefix}\" in paths.unchecked");
+    Err(Doubt::HostUrl(prefix, format!("{} does not say which file lies behind it; {remedy}", quoted(name))))
+}
+
+pub fn is_excusable_prefix(name: &str) -> bool {
+    READABLE_PREFIXES.contains(&name) || WRITABLE_PREFIXES.contains(&name)
+}
+
 pub fn hides_its_file(url: &str) -> Doubt {
-    Doubt::about(url, "is a URL that does not say which file lies behind it; name the file by its path")
+    Doubt::unclear(url, "is a URL that does not say which file lies behind it; name the file by its path")
 }
 
 #[cfg(test)]

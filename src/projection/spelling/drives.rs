@@ -32,7 +32,7 @@ pub fn from_omp_alias(name: &str, _: &Workspace, platform: Platform) -> Rewritte
     match platform {
         Platform::Windows => Ok(["", "/mnt"].iter().find_map(|mount| drive_path(beneath_mount(name, mount)?))),
         Platform::Linux if starts_at_drive(name.trim_start()) => {
-            Err(Doubt::about(name, "is a Windows path, which means another file under WSL; use a Linux path"))
+            Err(Doubt::unclear(name, "is a Windows path, which means another file under WSL; use a Linux path"))
         }
         Platform::Linux | Platform::MacOs => Ok(None),
     }
@@ -41,7 +41,7 @@ pub fn from_omp_alias(name: &str, _: &Workspace, platform: Platform) -> Rewritte
 /// omp's edit engine drops `\\?\` on every platform, and reads what is left anew.
 pub fn refuse_verbatim(name: &str, _: &Workspace, platform: Platform) -> Rewritten {
     if platform != Platform::Windows && name.starts_with(r"\\") {
-        return Err(Doubt::about(name, "has a Windows prefix; name the file by a plain path"));
+        return Err(Doubt::unclear(name, "has a Windows prefix; name the file by a plain path"));
     }
     Ok(None)
 }

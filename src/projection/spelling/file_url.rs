@@ -13,7 +13,7 @@ fn after_scheme(name: &str) -> Option<&str> {
 }
 
 fn unusual(url: &str) -> Doubt {
-    Doubt::about(url, "is a file URL that programs read differently; name the file by a plain path")
+    Doubt::unclear(url, "is a file URL that programs read differently; name the file by a plain path")
 }
 
 fn unescape(text: &str) -> Option<String> {

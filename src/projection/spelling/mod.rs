@@ -58,7 +58,7 @@ impl Spelling {
     pub fn expand<'n>(&self, name: &'n str, workspace: &Workspace, platform: Platform) -> Result<Cow<'n, str>, Doubt> {
         // A lone surrogate arrives as U+FFFD, and runtimes differ in the bytes that they give the system for it.
         if name.contains('\u{FFFD}') {
-            return Err(Doubt::about(name, "is not well-formed Unicode; use a name that is"));
+            return Err(Doubt::unclear(name, "is not well-formed Unicode; use a name that is"));
         }
         let mut path = Cow::Borrowed(name);
         for rule in self.rules.iter().copied().flatten() {

@@ -28,7 +28,7 @@ pub fn to_plain(name: &str, _: &Workspace, _: Platform) -> Rewritten {
 /// Only JavaScript trims U+FEFF, and only Rust U+0085.
 pub fn refuse_disputed(name: &str, _: &Workspace, _: Platform) -> Rewritten {
     if !name.is_ascii() && name.contains(['\u{85}', '\u{FEFF}']) {
-        return Err(Doubt::about(name, "holds an invisible character that the host may or may not drop; remove it"));
+        return Err(Doubt::unclear(name, "holds an invisible character that the host may or may not drop; remove it"));
     }
     Ok(None)
 }

@@ -8,7 +8,7 @@ fn home<'w>(name: &str, workspace: &'w Workspace) -> Result<&'w Location, Doubt>
     workspace
         .home
         .as_ref()
-        .ok_or_else(|| Doubt::about(name, "needs a home folder, and there is none; use an absolute path"))
+        .ok_or_else(|| Doubt::unclear(name, "needs a home folder, and there is none; use an absolute path"))
 }
 
 /// `~` and `~/x`, but not `~x`.
@@ -37,7 +37,7 @@ pub fn joined(name: &str, workspace: &Workspace, platform: Platform) -> Rewritte
     let Some(rest) = name.strip_prefix('~') else { return Ok(None) };
     let rest = rest.strip_prefix(['/', '\\']).unwrap_or(rest);
     if platform.is_rooted(rest) {
-        return Err(Doubt::about(name, "may or may not lie in the home folder; write `~/` and then a relative path"));
+        return Err(Doubt::unclear(name, "may or may not lie in the home folder; write `~/` and then a relative path"));
     }
     Ok(Some([&home(name, workspace)?.native(platform), "/", rest].concat()))
 }

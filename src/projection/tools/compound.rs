@@ -48,6 +48,16 @@ impl<'a> Splitter<'a> {
         Ok(first)
     }
 
+    /// omp matches a glob beneath its root, but a provider's engine may split it further, or expand its braces first.
+    pub fn check_one_root(&self, part: &str) -> Result<(), Doubt> {
+        let (_, pattern) = self.split_root(part);
+        let opens_a_root =
+            |alternative: &str| alternative.starts_with('~') || self.lookup.platform().is_rooted(alternative);
+        let may_leave =
+            self.has_delimiter(pattern) || (part.starts_with('{') && part.split(['{', ',']).any(opens_a_root));
+        if may_leave && !self.is_omp && !self.is_one_name(part)? { Err(ambiguous(part)) } else { Ok(()) }
+    }
+
     fn splits<'e>(&self, entry: &'e str, most: usize) -> Result<Vec<Vec<&'e str>>, Doubt> {
         let mut splits = Vec::new();
         if !self.has_delimiter(entry) || self.is_one_name(entry)? {
@@ -120,5 +130,5 @@ impl<'a> Splitter<'a> {
 }
 
 fn ambiguous(entry: &str) -> Doubt {
-    Doubt::about(entry, "can be read as more than one set of paths; give each path as an entry of its own")
+    Doubt::unclear(entry, "can be read as more than one set of paths; give each path as an entry of its own")
 }

@@ -133,7 +133,7 @@ impl<'a> Edit<'a> {
                 None if action == Action::Create => self.lookup.locate(name)?,
                 None => match self.lookup.find(name)? {
                     (at, Found::File) => at,
-                    _ => return Err(Doubt::about(name, MISSING)),
+                    _ => return Err(Doubt::unclear(name, MISSING)),
                 },
             };
             self.add(&at, action)?;

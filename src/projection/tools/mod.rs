@@ -17,7 +17,7 @@ use super::doubt::Doubt;
 use super::footprint::Footprint;
 use super::hosts::{Behaviour, Host};
 use super::lookup::Lookup;
-use super::{Access, Kind, Projection, Trait};
+use super::{Access, Kind, Projection, Quirk};
 use crate::disk::{Disk, Location, Platform, Workspace};
 use crate::text::quoted;
 
@@ -30,38 +30,35 @@ pub fn project(host: Host, tool: &str, input: &impl Argument, disk: &dyn Disk, w
     project_with(host, tool, input, &Lookup { disk, workspace, spelling: host.spelling() })
 }
 
-type Projector = fn(&Field, &Lookup) -> Result<Projection, Doubt>;
+type Projector<'a> = &'a dyn Fn(&Field, &Lookup) -> Result<Projection, Doubt>;
 
 fn project_with(host: Host, tool: &str, input: &dyn Argument, lookup: &Lookup) -> Projection {
-    let run = |project: &dyn Fn(&Field) -> Result<Projection, Doubt>| project(&Field::new("input", input)?);
-    let mutation = |project: Projector| run(&|input| project(input, lookup));
+    let mutation = |project: Projector| project(&Field::new("input", input)?, lookup);
     let observation = |project: Projector| mutation(project).or_else(|doubt| widen(doubt, lookup));
     let projected = match host.behaviour(tool).unwrap_or(Behaviour::Undescribed) {
-        Behaviour::Read => observation(one_path::read),
-        Behaviour::List => observation(one_path::list),
-        Behaviour::Search(engine) => {
-            run(&|input| one_path::search(engine, input, lookup)).or_else(|doubt| widen(doubt, lookup))
-        }
-        Behaviour::Write => mutation(one_path::write),
-        Behaviour::Edit => mutation(one_path::edit),
-        Behaviour::ApplyPatch => mutation(edit::apply_patch_as_written),
-        Behaviour::OmpRead => observation(read::project),
-        Behaviour::OmpWrite => mutation(write::project),
-        Behaviour::OmpEdit => mutation(edit::in_any_mode),
-        Behaviour::OmpGrep => observation(search::grep),
-        Behaviour::OmpGlob => observation(search::glob),
-        Behaviour::AstGrep => observation(search::ast_grep),
-        Behaviour::AstEdit => mutation(search::ast_edit),
+        Behaviour::Read => observation(&one_path::read),
+        Behaviour::List => observation(&one_path::list),
+        Behaviour::Search(engine) => observation(&|input, lookup| one_path::search(engine, input, lookup)),
+        Behaviour::Write => mutation(&one_path::write),
+        Behaviour::Edit => mutation(&one_path::edit),
+        Behaviour::ApplyPatch => mutation(&edit::apply_patch_as_written),
+        Behaviour::OmpRead => observation(&read::project),
+        Behaviour::OmpWrite => mutation(&write::project),
+        Behaviour::OmpEdit => mutation(&edit::in_any_mode),
+        Behaviour::OmpGrep => observation(&search::grep),
+        Behaviour::OmpGlob => observation(&search::glob),
+        Behaviour::AstGrep => observation(&search::ast_grep),
+        Behaviour::AstEdit => mutation(&search::ast_edit),
         Behaviour::Execute => Ok(Projection::new(Kind::Execution, Vec::new())),
         Behaviour::NoFiles => Ok(no_files()),
         Behaviour::Undescribed => {
             let (tool, host) = (quoted(tool), host.name());
             let reason =
                 format!("nothing says which files the tool {tool} touches; use one of {host}'s own file tools");
-            Ok(Projection { special: Trait::Undescribed, ..Projection::unknown(reason) })
+            Ok(Projection { quirk: Quirk::Undescribed, ..Projection::unknown(reason) })
         }
     };
-    projected.unwrap_or_else(|doubt| Projection::unknown(doubt.into_reason()))
+    projected.unwrap_or_else(Doubt::into_projection)
 }
 
 fn no_files() -> Projection {
@@ -70,13 +67,14 @@ fn no_files() -> Projection {
 
 /// A tool that only reads stays an observation, of everything. Windows has no one root to name.
 fn widen(doubt: Doubt, lookup: &Lookup) -> Result<Projection, Doubt> {
-    match doubt {
-        Doubt::Unclear(reason) if lookup.platform() != Platform::Windows => {
-            let mut footprint = Footprint::new(lookup.platform());
-            footprint.subtree(&Location::default(), READ, None);
-            footprint.widened = Some(reason);
-            Ok(footprint.into_projection(Kind::Observation))
-        }
-        doubt => Err(doubt),
-    }
+    let (quirk, reason) = match doubt {
+        _ if lookup.platform() == Platform::Windows => return Err(doubt),
+        Doubt::Invalid(_) => return Err(doubt),
+        Doubt::Unclear(reason) => (Quirk::Boundless, reason),
+        Doubt::HostUrl(prefix, reason) => (Quirk::HostUrl(prefix), reason),
+    };
+    let mut footprint = Footprint::new(lookup.platform());
+    footprint.subtree(&Location::default(), READ, None);
+    footprint.widened = Some(reason);
+    Ok(Projection { quirk, ..footprint.into_projection(Kind::Observation) })
 }

@@ -5,7 +5,7 @@ use crate::disk::Location;
 use crate::projection::argument::Field;
 use crate::projection::doubt::Doubt;
 use crate::projection::footprint::Footprint;
-use crate::projection::ignoring::Engine;
+use crate::projection::ignoring::{Engine, with_glob};
 use crate::projection::lookup::{Found, Lookup};
 use crate::projection::{Access, Kind, Projection};
 
@@ -18,6 +18,11 @@ pub fn list(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
 }
 
 pub fn edit(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
+    // omp adds a `path` to a patch, so a policy that names the wrong host would otherwise seem to work.
+    if input.get("input")?.is_given() {
+        let reason = "`input` belongs to omp's edit, and the policy names another host; leave it out, or report this";
+        return Err(Doubt::Invalid(reason.into()));
+    }
     existing_file(&input.get("path")?.text()?, Kind::Mutation, READ_AND_WRITE, lookup)
 }
 
@@ -28,17 +33,18 @@ pub fn write(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
 }
 
 pub fn search(engine: Engine, input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
-    // To ripgrep a glob outranks every ignore file.
-    let overridden = engine == Engine::Ripgrep && {
-        let glob = input.get("glob")?;
-        !glob.optional_text().is_ok_and(|glob| glob.is_empty() || glob.starts_with('!'))
+    let glob = if engine == Engine::Ripgrep {
+        input.get("glob")?.optional_text().ok().map(String::from)
+    } else {
+        Some(String::new())
     };
     let mut footprint = Footprint::new(lookup.platform());
     for (root, found) in readings(&input.get("path")?.optional_text()?, lookup)? {
         if found == Found::File {
             footprint.file(&root, READ);
         } else {
-            footprint.subtree(&root, READ, engine.ignoring(&root, lookup).filter(|_| !overridden));
+            let ignoring = engine.ignoring(&root, lookup).and_then(|rules| with_glob(&rules, glob.as_ref()?));
+            footprint.subtree(&root, READ, ignoring.as_ref());
         }
     }
     Ok(footprint.into_projection(Kind::Observation))
@@ -66,6 +72,14 @@ mod tests {
     use crate::disk::memory::MemoryDisk;
     use crate::projection::Host::{Pi, Senpi};
     use crate::projection::testing::{assert_projected, projected};
+
+    #[test]
+    fn a_patch_of_omps_is_not_judged_by_its_path() {
+        let input = json!({ "path": "a", "input": "[a#0000]\nMV b" });
+        assert!(
+            projected(&MemoryDisk::linux().file("/w/a"), Pi, "edit", &input).reason.unwrap().contains("another host")
+        );
+    }
 
     #[test]
     fn a_variant_counts_only_when_the_name_is_missing_and_never_for_a_write() {
@@ -97,9 +111,20 @@ mod tests {
     }
 
     #[test]
-    fn a_glob_outranks_ignore_files() {
+    fn a_plain_glob_picks_files_and_any_other_outranks_ignore_files() {
         let disk = MemoryDisk::linux().folder("/w");
-        let ignores = |glob| projected(&disk, Pi, "grep", &json!({ "glob": glob })).targets[0].ignoring.is_some();
-        assert_eq!([json!(null), json!("!a"), json!("*"), json!(1)].map(ignores), [true, true, false, false]);
+        let kept =
+            |glob| projected(&disk, Pi, "grep", &json!({ "glob": glob })).targets.remove(0).ignoring.map(|it| it.glob);
+        for (glob, name) in [("*.ts", "*.ts"), ("./{a,b}/**/*.{c,h}", "*.{c,h}"), ("!.env", "!.env"), ("!**/a", "!a")] {
+            assert_eq!(kept(json!(glob)), Some(Some(name.into())), "{glob}");
+        }
+        for glob in [json!(null), json!(""), json!("!"), json!("!s/a"), json!("!/a"), json!("![a]")] {
+            assert_eq!(kept(glob.clone()), Some(None), "{glob}");
+        }
+        for glob in
+            [json!(1), json!("a/"), json!("#a/b"), json!("{a/b,c}"), json!("[a]"), json!("a "), json!("{a,{b}}")]
+        {
+            assert_eq!(kept(glob.clone()), None, "{glob}");
+        }
     }
 }

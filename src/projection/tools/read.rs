@@ -16,6 +16,7 @@ pub fn project(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
     repairs::check(input, None)?;
     let path = input.get("path")?;
     let name = path.text()?;
+    url::check_host_url(&name, &url::READABLE_PREFIXES)?;
     let mut read = Read { lookup, footprint: Footprint::new(lookup.platform()), missing: Suffixes::default() };
     read.add(&name)?;
     let Read { mut footprint, missing, .. } = read;

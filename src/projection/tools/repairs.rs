@@ -20,7 +20,10 @@ pub fn check(record: &Field, bulky_key: Option<&str>) -> Result<Option<String>, 
             let text = field.text()?;
             check_text(&text)?;
             if key == "path" && text.ends_with(['\r', '\n']) {
-                return Err(Doubt::about(&text, "ends in a line break, which the host may or may not drop; remove it"));
+                return Err(Doubt::unclear(
+                    &text,
+                    "ends in a line break, which the host may or may not drop; remove it",
+                ));
             }
             first_text = first_text.or_else(|| Some(text.into_owned()));
         }

@@ -12,7 +12,7 @@ use crate::projection::grammar::{delimiters, glob, member, selector};
 use crate::projection::ignoring::Engine;
 use crate::projection::lookup::{Found, Lookup};
 use crate::projection::spelling::{self, DotDot, Spelling};
-use crate::projection::{Access, Kind, Projection, Trait};
+use crate::projection::{Access, Kind, Projection, Quirk};
 
 struct Search<'a> {
     splitter: Splitter<'a>,
@@ -52,7 +52,7 @@ pub fn ast_edit(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
     }
     let search = Search { engine: Some(Engine::OmpAst), ..Search::new(Splitter::omp(lookup), READ_AND_WRITE) };
     let footprint = search.validated(&entries)?;
-    Ok(Projection { special: Trait::Stages, ..footprint.into_projection(Kind::Mutation) })
+    Ok(Projection { quirk: Quirk::Stages, ..footprint.into_projection(Kind::Mutation) })
 }
 
 /// The roots of a provider's scope, as an observation. `separators` lists any of `;`, `,` and a space; absent, all.
@@ -72,8 +72,7 @@ pub fn expand_scope(
         let search = Search::new(Splitter { lookup, delimiters: &delimiters, is_omp: false }, READ);
         search.validated(&self::entries(&Field::new("entries", entries)?)?)
     };
-    expand()
-        .map_or_else(|doubt| Projection::unknown(doubt.into_reason()), |roots| roots.into_projection(Kind::Observation))
+    expand().map_or_else(Doubt::into_projection, |roots| roots.into_projection(Kind::Observation))
 }
 
 /// No entry means the cwd.
@@ -114,15 +113,16 @@ impl<'a> Search<'a> {
         for written in entries {
             let entry = delimiters::unwrapped(within_name_limit(written)?)?;
             if entry.is_empty() {
-                return Err(Doubt::about(written, "is an empty scope; name a file, a folder or a glob"));
+                return Err(Doubt::unclear(written, "is an empty scope; name a file, a folder or a glob"));
             }
             for part in self.splitter.split_unambiguously(entry)?.unwrap_or_else(|| vec![entry]) {
                 self.count_part()?;
                 if self.splitter.is_omp && url::parse(part).is_some() {
                     return Err(url::hides_its_file(part));
                 }
+                self.splitter.check_one_root(part)?;
                 if !self.add(part)?.exists() {
-                    return Err(Doubt::about(
+                    return Err(Doubt::unclear(
                         part,
                         "does not exist; name only files and folders that do, one to an entry",
                     ));
@@ -189,7 +189,7 @@ impl<'a> Search<'a> {
         let (root, pattern) =
             if is_literal { (self.splitter.with_slashes(part), "") } else { self.splitter.split_root(part) };
         if pattern.split(['/', '\\', '{', ',', '}']).any(|name| name == "..") {
-            return Err(Doubt::about(
+            return Err(Doubt::unclear(
                 part,
                 "has `..` after a wildcard, so it may leave its folder; put the folder first",
             ));
@@ -211,7 +211,7 @@ impl<'a> Search<'a> {
         } else if !self.footprint.reads_subtree(root) {
             let engine = self.engine.filter(|_| found == Found::Folder);
             let ignoring = engine.and_then(|engine| engine.ignoring(root, &self.splitter.lookup));
-            self.footprint.subtree(root, self.accesses, ignoring);
+            self.footprint.subtree(root, self.accesses, ignoring.as_ref());
         }
     }
 }

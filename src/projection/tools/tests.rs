@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::disk::memory::MemoryDisk;
 use crate::projection::Host::{Omp, Senpi};
 use crate::projection::testing::{assert_projected, projected, shown, workspace};
-use crate::projection::{Kind, Trait, expand_scope};
+use crate::projection::{Kind, Quirk, expand_scope};
 
 fn disk() -> MemoryDisk {
     let files = ["a", "b", "s/a", "t/b", "docs/adr/only", "x y", "[s]/z", "it\u{2019}s", "x.zip", "d.db", "docs/p.pdf"];
@@ -79,17 +79,17 @@ fn a_write_to_a_member_changes_its_container() {
 fn a_write_to_a_device_is_what_the_device_does() {
     let write = |path, content: &str| {
         let projection = projected(&disk(), Omp, "write", &json!({ "path": path, "content": content }));
-        (shown(&projection), projection.special)
+        (shown(&projection), projection.quirk)
     };
-    assert_eq!(write("XD://resolve", ""), ("unknown".into(), Trait::AppliesStaged));
-    assert_eq!(write("xd://reject", ""), (String::new(), Trait::DiscardsStaged));
-    assert_eq!(write("xd://ast_edit", r#"{"paths":["a"]}"#), ("read /w/a, write /w/a".into(), Trait::Stages));
-    assert_eq!(write("xd://bash", ""), ("execution".into(), Trait::None));
+    assert_eq!(write("XD://resolve", ""), ("unknown".into(), Quirk::AppliesStaged));
+    assert_eq!(write("xd://reject", ""), (String::new(), Quirk::DiscardsStaged));
+    assert_eq!(write("xd://ast_edit", r#"{"paths":["a"]}"#), ("read /w/a, write /w/a".into(), Quirk::Stages));
+    assert_eq!(write("xd://bash", ""), ("execution".into(), Quirk::None));
     for device in ["xd://mystery", "xd://Resolve"] {
-        assert_eq!(write(device, ""), ("unknown".into(), Trait::Undescribed), "{device}");
+        assert_eq!(write(device, ""), ("unknown".into(), Quirk::Undescribed), "{device}");
     }
     for device in ["xd://write", "xd://ast_edit"] {
-        assert_eq!(write(device, "{}"), ("unknown".into(), Trait::None), "{device}");
+        assert_eq!(write(device, "{}"), ("unknown".into(), Quirk::None), "{device}");
     }
 }
 
@@ -183,7 +183,7 @@ fn a_search_covers_the_root_of_each_part() {
 
 #[test]
 fn ignored_files_are_skipped_only_where_omp_is_sure_to() {
-    let rules = |disk: &MemoryDisk, tool, input| projected(disk, Omp, tool, &input).targets[0].ignoring;
+    let rules = |disk: &MemoryDisk, tool, input| projected(disk, Omp, tool, &input).targets.remove(0).ignoring;
     let needs_repository =
         |disk: &MemoryDisk, path| rules(disk, "grep", json!({ "path": path })).map(|rules| rules.needs_repository);
     assert_eq!(needs_repository(&disk().file("/w/.gitignore"), "."), Some(false));
@@ -233,10 +233,10 @@ fn a_provider_chooses_its_separators() {
 fn other_tools_are_marked_for_the_path_rules() {
     let kind = |tool| {
         let projection = projected(&disk(), Omp, tool, &json!(null));
-        (projection.kind, projection.special)
+        (projection.kind, projection.quirk)
     };
-    assert_eq!(kind("bash"), (Kind::Execution, Trait::None));
-    assert_eq!(kind("todo"), (Kind::Observation, Trait::None));
-    assert_eq!(kind("mystery"), (Kind::Unknown, Trait::Undescribed));
-    assert_eq!(kind("read"), (Kind::Unknown, Trait::None));
+    assert_eq!(kind("bash"), (Kind::Execution, Quirk::None));
+    assert_eq!(kind("todo"), (Kind::Observation, Quirk::None));
+    assert_eq!(kind("mystery"), (Kind::Unknown, Quirk::Undescribed));
+    assert_eq!(kind("read"), (Kind::Unknown, Quirk::None));
 }

@@ -11,7 +11,7 @@ use crate::projection::grammar::url;
 use crate::projection::hosts::Behaviour;
 use crate::projection::lookup::{Found, Lookup};
 use crate::projection::spelling::{self, brackets};
-use crate::projection::{Host, Kind, Projection, Trait};
+use crate::projection::{Host, Kind, Projection, Quirk};
 
 pub fn project(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
     repairs::check(input, Some("content"))?;
@@ -19,6 +19,7 @@ pub fn project(input: &Field, lookup: &Lookup) -> Result<Projection, Doubt> {
     let written = path.text()?;
     // The spelling unwraps a second pair of brackets, as omp does.
     let name = brackets::inside(within_name_limit(&written)?).unwrap_or(&written);
+    url::check_host_url(name, &url::WRITABLE_PREFIXES)?;
     match url::device(name) {
         Some(device) => run_device(device, input, lookup),
         None => Ok(files(name, &Lookup { spelling: spelling::OMP_WRITE, ..*lookup })?.into_projection(Kind::Mutation)),
@@ -58,12 +59,12 @@ fn run_device(device: &str, input: &Field, lookup: &Lookup) -> Result<Projection
     match (device, Host::Omp.behaviour(device)) {
         ("resolve", _) => {
             let reason = "it applies a staged edit, and does not name its files; make the change with `edit`";
-            Ok(Projection { special: Trait::AppliesStaged, ..Projection::unknown(reason) })
+            Ok(Projection { quirk: Quirk::AppliesStaged, ..Projection::unknown(reason) })
         }
-        ("reject", _) => Ok(Projection { special: Trait::DiscardsStaged, ..no_files() }),
+        ("reject", _) => Ok(Projection { quirk: Quirk::DiscardsStaged, ..no_files() }),
         ("propose" | "report_issue", _) => Ok(no_files()),
         (_, Some(Behaviour::OmpWrite | Behaviour::OmpEdit)) => {
-            Err(Doubt::about(device, "is not a device; call that tool directly"))
+            Err(Doubt::unclear(device, "is not a device; call that tool directly"))
         }
         (_, None | Some(Behaviour::Execute | Behaviour::Undescribed | Behaviour::NoFiles)) => delegated(&Value::Null),
         (_, Some(_)) => {

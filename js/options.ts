@@ -1,7 +1,5 @@
-// Checks on what an extension's author passes in. Each error names the field.
-import path from "node:path";
-import { fileURLToPath } from "node:url";
-import { messageOf } from "../errors.js";
+// Checks on what a caller passes in. Each error names the field.
+import { resolve } from "node:path";
 
 export function requireObject(value: unknown, field: string): void {
   if (typeof value !== "object" || value === null || Array.isArray(value)) {
@@ -29,13 +27,9 @@ export function requireMethods<T>(owner: T, field: string, methods: readonly (ke
   for (const method of methods) requireFunction(owner?.[method], `${field}.${method}`);
 }
 
-/** The path of an extension's entry file, given as a path or a file URL. omp adds a query to `import.meta.url`. */
-export function sourcePath(source: unknown, field: string): string {
-  const text = source instanceof URL ? source.href : requireText(source, field);
-  if (path.isAbsolute(text)) return text;
-  try {
-    return fileURLToPath(text);
-  } catch (error) {
-    throw new TypeError(`${field} must be an absolute path or a file URL: ${messageOf(error)}`);
-  }
+/** An absolute path. Taking `~` or a URL for a folder's name would leave every relative rule matching nothing. */
+export function workingFolder(cwd: unknown, field: string): string {
+  if (typeof cwd !== "string") throw new TypeError(`${field} must be a string`);
+  if (/^(~([\\/]|$)|file:\/)/.test(cwd)) throw new TypeError(`${field} must be a path: "~" and URLs are not expanded`);
+  return resolve(cwd);
 }
