@@ -12,7 +12,7 @@ export const callContext = new AsyncLocalStorage<Call>();
 
 /** Where calls are made: how their scopes are read, and how their files are found. */
 export interface Site extends PathOptions {
-  readonly reader: Pick<ScopeReader, "gate" | "read">;
+  readonly reader: ScopeReader;
 }
 
 /** A tool call to judge. */
@@ -61,11 +61,11 @@ export class StoredCall implements Call {
   /** Ends each wait for a projector. */
   #waits: Set<() => void> | undefined;
 
-  constructor(scope: unknown, callId: string, site: Site, parent?: StoredCall) {
+  constructor(policy: Policy | undefined, callId: string, site: Site, parent?: StoredCall) {
     this.#callId = callId;
     this.#site = site;
     this.#parent = parent;
-    this.#policy = addon === undefined && scope == null ? undefined : site.reader.read(scope);
+    this.#policy = policy;
     this.#id = this.#policy?.open(parent === undefined ? undefined : parent.#id) ?? 0;
     if (parent === undefined) {
       this.#verdicts = this.#policy?.verdicts ?? new Map();
@@ -76,6 +76,11 @@ export class StoredCall implements Call {
       parent.#children ??= new Set();
       parent.#children.add(this);
     }
+  }
+
+  static open(scope: unknown, callId: string, site: Site, parent?: StoredCall): StoredCall {
+    const policy = addon === undefined && scope == null ? undefined : site.reader.read(scope);
+    return new StoredCall(policy, callId, site, parent);
   }
 
   check(tool: string): Verdict {
@@ -97,7 +102,7 @@ export class StoredCall implements Call {
     const [callId, { cwd }] = [callIdOf(options), options as PathOptions];
     if (cwd !== undefined && this.#site.cwd !== undefined && workingFolder(cwd, "options.cwd") !== this.#site.cwd)
       throw new TypeError("options.cwd cannot differ from the enclosing call's");
-    return new StoredCall(scope, callId, this.#site, this);
+    return StoredCall.open(scope, callId, this.#site, this);
   }
 
   run<T>(fn: () => T): T {

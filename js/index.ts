@@ -20,7 +20,7 @@ export function hostToolRefusal(scope: unknown, tool: string): "allow" | "deny" 
 
 /** Reads `scope` once and opens a call under it. The call lives until `close()`. */
 export function openCall(scope: unknown, options: CallOptions): Call {
-  return new StoredCall(scope, callIdOf(options), siteOf(options));
+  return StoredCall.open(scope, callIdOf(options), siteOf(options));
 }
 
 /** The call whose `run` or `bind` started the code that is running. */

@@ -100,7 +100,7 @@ export class Consumer {
   }
 
   /** What is believed of a call, or `undefined` where the host's own tool will run it. */
-  async provided({ tool, input, issuer }: ToolCall, identity: Identity): Promise<Projection | undefined> {
+  async believed({ tool, input, issuer }: ToolCall, identity: Identity): Promise<Projection | undefined> {
     if (identity.provenance === "builtin") return undefined;
     if (identity.provenance !== "bound") return unknown(identity.reason);
     try {

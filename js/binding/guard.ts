@@ -60,7 +60,7 @@ function checkOf(pi: ExtensionApi, scope: unknown, options: GuardOptions): Check
 
     // A provider's preflight may be slow, so it runs only where something will read the result.
     const isWanted = decide ? call.check(tool) === null : call.needsProjection(tool);
-    const projection = isWanted ? await consumer.provided(toolCall, identity) : undefined;
+    const projection = isWanted ? await consumer.believed(toolCall, identity) : undefined;
     const provided = projection && { projection, described: identity.provenance !== "unbound" || identity.claimed };
     const use: ToolUse = { input, cwd: issuer.cwd, provided };
     // The source is compared in the same step as each judgement, since it may have changed during any wait.

@@ -6,6 +6,7 @@ export { type GuardOptions, guardTools, type Objection } from "./guard.js";
 export { requestBinding } from "./handshake.js";
 export type { EventBus, ExtensionApi, ExtensionContext, ToolCallEvent, ToolInfo } from "./host.js";
 export { type Inspector, inspectTools } from "./inspector.js";
-export type { ProvidedTool, ToolProjection } from "./provided.js";
 export { type ProviderOptions, provideBinding } from "./provider.js";
+export type { ToolProjection } from "./tool-projection.js";
+export type { ProvidedTool } from "./tool-table.js";
 export type { Binding, BoundTool, Capability, WireProjection } from "./wire.js";

@@ -18,7 +18,7 @@ export function inspectTools(pi: ExtensionApi, options: InspectorOptions): Inspe
         const call = toolCallOf(event, ctx);
         const identity = consumer.identify(call);
         if (identity.provenance !== "bound") return consumer.inspection(call, identity, undefined);
-        const provided = await consumer.provided(call, identity);
+        const provided = await consumer.believed(call, identity);
         return consumer.inspection(call, consumer.confirm(call, identity), provided);
       } catch (error) {
         return { provenance: "unbound", capabilities: [], projection: unknown(messageOf(error)) };

@@ -6,9 +6,11 @@ import { requireFunction, requireMethods, requireOptions } from "../options.js";
 import type { Projection } from "../projection.js";
 import { unknown } from "../projection.js";
 import { type Envelope, envelope, envelopeOf } from "./envelope.js";
-import { type ExtensionApi, type ExtensionContext, hook, warn } from "./host.js";
-import { type ProvidedTool, readTools, type ToolProjection, toWire } from "./provided.js";
+import { type ExtensionApi, type ExtensionContext, hook } from "./host.js";
 import { sourcePath } from "./source.js";
+import { type ToolProjection, toWire } from "./tool-projection.js";
+import { type ProvidedTool, readTools } from "./tool-table.js";
+import { warn } from "./warn.js";
 import { type Binding, type BoundTool, type Channels, channelsOf, type Request } from "./wire.js";
 
 export interface ProviderOptions {

@@ -1,5 +1,6 @@
 // One call in the store for each agent session, so that a budget lasts as long as the session does.
 import { type Site, StoredCall, siteOf } from "../call.js";
+import type { Policy } from "../policy.js";
 import type { Host } from "../projection.js";
 import { envelopeOf } from "./envelope.js";
 import { type ExtensionApi, hook } from "./host.js";
@@ -7,13 +8,13 @@ import { type ExtensionApi, hook } from "./host.js";
 export class SessionCalls {
   readonly #calls = new Map<string, StoredCall>();
   readonly #site: Site;
+  readonly #policy: Policy;
   #hasShutDown = false;
 
   constructor(pi: ExtensionApi, scope: unknown, host: Host) {
-    const site = siteOf({ host });
+    this.#site = siteOf({ host });
     // Read now, for every session to come.
-    const policy = site.reader.read(scope);
-    this.#site = { ...site, reader: { gate: site.reader.gate, read: () => policy } };
+    this.#policy = this.#site.reader.read(scope);
     // omp reloads by switching to the session that it is in, which must not refill the budget.
     for (const event of ["session_start", "session_switch", "session_branch"]) {
       hook(pi, event, (_, ctx) => {
@@ -29,7 +30,7 @@ export class SessionCalls {
 
   of(sessionId: string): StoredCall {
     if (this.#hasShutDown) throw new Error("the session has shut down");
-    const call = this.#calls.get(sessionId) ?? new StoredCall({}, sessionId, this.#site);
+    const call = this.#calls.get(sessionId) ?? new StoredCall(this.#policy, sessionId, this.#site);
     this.#calls.set(sessionId, call);
     return call;
   }

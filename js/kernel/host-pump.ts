@@ -192,7 +192,7 @@ export class KernelToolHostPump implements KernelTools {
   /** Opens a call and puts its name rules on `frame`, unless it would have no rule. */
   #openCall(scope: unknown, frame: InvokeFrame, parent: Invocation | undefined): StoredCall | undefined {
     if (scope == null && parent === undefined) return undefined;
-    const call = new StoredCall(scope, frame.call_id, this.#site, parent?.init.call);
+    const call = StoredCall.open(scope, frame.call_id, this.#site, parent?.init.call);
     try {
       const posted = call.posted();
       if (posted !== null) frame.scope = posted;

@@ -103,7 +103,7 @@ export function createKernelToolPump({ getRuntime, emit }: KernelToolPumpOptions
   async function invoke(frame: InvokeFrame, context: Context): Promise<void> {
     const { requestId, name, kernel_generation, definition_revision, args, call_id, scope } = frame;
     try {
-      if (scope !== undefined) context.call = new StoredCall(scope, call_id, WORKER_GATE);
+      if (scope !== undefined) context.call = StoredCall.open(scope, call_id, WORKER_GATE);
       const value = await registry().invoke({ name, kernel_generation, definition_revision, args, call_id });
       settle(requestId, { ok: true, value });
     } catch (error) {

@@ -1,7 +1,7 @@
 // Cargo, for a target other than the machine's own.
 import fs from "node:fs";
 import path from "node:path";
-import { GLIBC_FLOOR } from "../release/inspect.mjs";
+import { GLIBC_FLOOR } from "../release/faults.mjs";
 import { BINARIES, ROOT } from "../support/project.mjs";
 import { outputOf } from "../support/run.mjs";
 import { CROSS } from "./downloads.mjs";

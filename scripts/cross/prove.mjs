@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { releaseFaults } from "../release/inspect.mjs";
+import { releaseFaults } from "../release/faults.mjs";
 import { packPlatform, packRoot } from "../release/pack.mjs";
 import { ROOT, targetsNamed } from "../support/project.mjs";
 import { run } from "../support/run.mjs";

@@ -1,7 +1,7 @@
 // Fails if a binary is over the size limit.
 //   node scripts/release/check-size.mjs file.node ...
 import { statSync } from "node:fs";
-import { sizeFaults } from "./inspect.mjs";
+import { sizeFaults } from "./faults.mjs";
 
 const files = process.argv.slice(2);
 if (files.length === 0) throw new Error("Name the binaries to check");

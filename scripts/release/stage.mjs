@@ -5,7 +5,7 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import { BINARIES, MANIFEST, ROOT, TARGETS } from "../support/project.mjs";
 import { run } from "../support/run.mjs";
-import { releaseFaults } from "./inspect.mjs";
+import { releaseFaults } from "./faults.mjs";
 import { packPlatform, packRoot } from "./pack.mjs";
 
 /** @type {() => string[]} */

@@ -4,7 +4,7 @@ use napi::bindgen_prelude::Utf16String;
 use napi_derive::napi;
 use serde_json::json;
 
-use crate::binding::{self, Binding, Identity, Provided, Trust};
+use crate::binding::{self, Belief, Binding, Identity, Trust};
 use crate::disk::{OsDisk, Platform};
 use crate::projection::Host;
 
@@ -87,9 +87,9 @@ impl Roster {
     #[napi(catch_unwind)]
     pub fn accept(&self, tool: String, capabilities: String, projection: String) -> Option<String> {
         let claimed: Vec<_> = serde_json::from_str(&capabilities).unwrap_or_default();
-        match Provided::read(&projection, &tool, &claimed, self.0.host, Platform::CURRENT) {
-            Provided::Projection(projection) => Some(json!(projection).to_string()),
-            Provided::AsBuiltin => None,
+        match Belief::read(&projection, &tool, &claimed, self.0.host, Platform::CURRENT) {
+            Belief::Projection(projection) => Some(json!(projection).to_string()),
+            Belief::AsBuiltin => None,
         }
     }
 }

@@ -34,13 +34,13 @@ impl Capability {
 
 /// What came of a provider's projection.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Provided {
+pub enum Belief {
     Projection(Projection),
     /// The host's own tool will run the call, so it is projected as that.
     AsBuiltin,
 }
 
-impl Provided {
+impl Belief {
     pub fn read(json: &str, tool: &str, claimed: &[Capability], host: Host, platform: Platform) -> Self {
         let unknown = |reason| Self::Projection(Projection::unknown(reason));
         let projection = match Projection::from_json(json, platform) {
@@ -68,9 +68,9 @@ mod tests {
 
     fn believed(tool: &str, kind: &str, claimed: Capability) -> Option<Kind> {
         let json = format!(r#"{{"kind":"{kind}","targets":[]}}"#);
-        match Provided::read(&json, tool, &[claimed], Host::Omp, Platform::Linux) {
-            Provided::Projection(projection) => Some(projection.kind),
-            Provided::AsBuiltin => None,
+        match Belief::read(&json, tool, &[claimed], Host::Omp, Platform::Linux) {
+            Belief::Projection(projection) => Some(projection.kind),
+            Belief::AsBuiltin => None,
         }
     }
 

@@ -10,7 +10,7 @@ mod identity;
 mod reply;
 mod trust;
 
-pub use capability::{Capability, Provided};
+pub use capability::{Belief, Capability};
 pub use handshake::{Binding, Handshake};
 pub use identity::{Identity, LiveSource, Roster};
 pub use reply::Claim;

@@ -1,36 +1,12 @@
 // What a provider's tool says of a call, and the v1 fields that follow from it.
 import path from "node:path";
-import { requireFunction, requireObject, requireText } from "../options.js";
+import { requireObject, requireText } from "../options.js";
 import { type Projection, type Target, unknown } from "../projection.js";
-import type { Envelope } from "./envelope.js";
-import { CAPABILITIES, type Capability } from "./wire.js";
 
 export type ToolProjection =
   | { readonly kind: Projection["kind"]; readonly targets: readonly Target[]; readonly reason?: string }
   | { readonly kind: "execution" | "native" }
   | { readonly kind: "unknown"; readonly reason?: string };
-
-export interface ProvidedTool {
-  readonly capabilities: readonly Capability[];
-  /** Changes nothing. It calls the argument normaliser and the preflight that the tool's `execute` calls. */
-  project(input: unknown, envelope: Envelope): ToolProjection | Promise<ToolProjection>;
-}
-
-/** A copy, so that the table cannot change between a handshake and a projection. */
-export function readTools(tools: Readonly<Record<string, ProvidedTool>>): Map<string, ProvidedTool> {
-  requireObject(tools, "options.tools");
-  const table = new Map<string, ProvidedTool>();
-  for (const [name, tool] of Object.entries(tools)) {
-    const field = `options.tools.${requireText(name, "each name in options.tools")}`;
-    requireFunction(tool?.project, `${field}.project`);
-    const capabilities = Array.isArray(tool.capabilities) ? [...tool.capabilities] : [];
-    if (capabilities.length === 0 || !capabilities.every((one) => CAPABILITIES.includes(one))) {
-      throw new TypeError(`${field}.capabilities must list one or more of: ${CAPABILITIES.join(", ")}`);
-    }
-    table.set(name, { capabilities: Object.freeze(capabilities), project: tool.project.bind(tool) });
-  }
-  return table;
-}
 
 /**
  * Adds `paths` and `broad`. It throws where they cannot be derived: a v1 consumer reads nothing else, and would take
