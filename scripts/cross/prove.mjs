@@ -88,4 +88,4 @@ function prove(target) {
 const targets = targetsNamed(process.argv.slice(2));
 run(["npm", "run", "--silent", "build:js"], { cwd: ROOT });
 fs.mkdirSync(LOGS, { recursive: true });
-console.log(targets.flatMap(prove).join("\n"));
+for (const target of targets) console.log(prove(target).join("\n"));
