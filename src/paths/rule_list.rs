@@ -171,6 +171,8 @@ fn keyed<'e, T>(edges: &'e [Edge<T>], key: &str) -> impl Iterator<Item = &'e Edg
 pub struct RuleListBuilder {
     list: RuleList,
     platform: Platform,
+    /// The tree costs far more than these, so a list past its limit, whose scope is malformed, never gets one.
+    parsed: Vec<(Pattern, RuleId)>,
     children: foldhash::HashMap<(NodeId, Segment), NodeId>,
     expansion_left: usize,
     segments: usize,
@@ -181,7 +183,7 @@ impl RuleListBuilder {
         let list =
             RuleList { effect, field: String::new(), patterns: Vec::new(), roots: Vec::new(), nodes: Vec::new() };
         let children = foldhash::HashMap::default();
-        Self { list, platform, children, expansion_left: EXPANSION_BYTES, segments: 0 }
+        Self { list, platform, parsed: Vec::new(), children, expansion_left: EXPANSION_BYTES, segments: 0 }
     }
 
     pub fn add(&mut self, text: String) -> Result<(), PatternError> {
@@ -190,13 +192,16 @@ impl RuleListBuilder {
         for pattern in pattern::parse(&text, self.list.effect, self.platform, &mut self.expansion_left)? {
             self.segments += pattern.segments.len();
             self.check_size()?;
-            self.insert(pattern, rule);
+            self.parsed.push((pattern, rule));
         }
         self.list.patterns.push(text);
         Ok(())
     }
 
     pub fn build(mut self, field: String) -> RuleList {
+        if self.check_size().is_ok() {
+            std::mem::take(&mut self.parsed).into_iter().for_each(|(pattern, rule)| self.insert(pattern, rule));
+        }
         for node in &mut self.list.nodes {
             node.names.sort_unstable_by(|one, other| one.key.cmp(&other.key));
             node.wilds.sort_unstable_by(|one, other| one.key.cmp(&other.key));
@@ -242,7 +247,11 @@ impl RuleListBuilder {
         let effect = self.list.effect;
         if let Some(node) = self.list.nodes.get_mut(parent) {
             let name = spelled_name(&key.1);
-            node.names.extend(name.map(|name| Edge { key: loosest(name).into_owned(), label: name.to_owned(), to }));
+            if let Some(name) = name {
+                // Most nodes have one edge, and an empty `Vec` would grow to four.
+                node.names.reserve_exact(usize::from(node.names.is_empty()));
+                node.names.push(Edge { key: loosest(name).into_owned(), label: name.to_owned(), to });
+            }
             match &key.1 {
                 Segment::Name(_) => {}
                 Segment::AnyDepth => node.any_depth = Some(to),
