@@ -62,7 +62,9 @@ impl<'a> Volumes<'a> {
     ) -> bool {
         use Difference::{Case, Form};
         [&[Case][..], &[Form], &[Case, Form]].into_iter().any(|ignored| {
-            matches(&fold(rule, ignored, effect), &fold(name, ignored, effect))
+            let matches_as = |effect| matches(&fold(rule, ignored, effect), &fold(name, ignored, effect));
+            // A deny's folding makes two letters of `ß`, which a `?` would then miss.
+            (matches_as(Effect::Allow) || (effect == Effect::Deny && matches_as(Effect::Deny)))
                 && ignored.iter().all(|&difference| self.ignores(folder, difference).unwrap_or(effect == Effect::Deny))
         })
     }

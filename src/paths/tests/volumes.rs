@@ -17,6 +17,13 @@ fn rules_ignore_case_where_the_volume_does_and_nowhere_else() {
 }
 
 #[test]
+fn a_question_mark_takes_one_letter_however_it_folds() {
+    let mac = || MemoryDisk::mac().file("/w/a");
+    denying(mac(), &["caf?.md"]).refuses(&["CAF\u{c9}.MD"]).permits(&["CAF\u{c9}S.MD"]);
+    denying(mac(), &["stra?e.md"]).refuses(&["Stra\u{df}e.md"]).permits(&["Stra\u{df}en.md"]);
+}
+
+#[test]
 fn each_folder_folds_by_its_own_volume() {
     let disk = || linux().caseless_beneath(Some("/w/usb")).file("/w/usb/a");
     allowing(disk(), &["usb/src"]).permits(&["usb/SRC/a"]).refuses(&["USB/src/a"]);
