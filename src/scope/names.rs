@@ -86,10 +86,6 @@ impl Names {
         (0..self.entries.len()).filter_map(|index| self.get(index))
     }
 
-    pub fn len(&self) -> usize {
-        self.entries.len()
-    }
-
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
