@@ -13,6 +13,8 @@ const request = {
   call_id: "bench",
 };
 const expected = "text";
+/** V8 takes thousands of invokes to optimise both threads, which would count against whichever row came first. */
+const WARM_UP = 10_000;
 
 /** @type {(options: import("../../dist/kernel/index.js").KernelOptions) => ReturnType<typeof createKernel>} */
 async function kernelWith(options) {
@@ -55,10 +57,12 @@ const kernel = await kernelWith({});
 for (const count of [8, 64]) {
   const scope = scopeOf(count);
   const bare = await bareExchange(scope);
+  const [ours, theirs] = [inTurn(() => kernel.kernelTools.invoke(request, { scope })), inTurn(bare.invoke)];
+  for (const run of [ours, theirs]) await run(WARM_UP);
   await compare(`scoped invoke with one nested call, ${count} names`, {
     expected,
-    ours: { run: inTurn(() => kernel.kernelTools.invoke(request, { scope })) },
-    rivals: [{ name: "bare `postMessage` of its frames", run: inTurn(bare.invoke), target: 0.8 }],
+    ours: { run: ours },
+    rivals: [{ name: "bare `postMessage` of its frames", run: theirs, target: 0.8 }],
   });
   await bare.worker.terminate();
 }
