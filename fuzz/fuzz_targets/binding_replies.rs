@@ -1,7 +1,7 @@
 //! Any text as a reply, as each part of one, and as a projection, beside an honest reply that it must not displace.
 #![no_main]
 
-use invoke_scope::binding::{Capability, Handshake, Identity, LiveSource, Belief, Roster, Trust};
+use invoke_scope::binding::{Belief, Capability, Handshake, Identity, LiveSource, Roster, Trust};
 use invoke_scope::disk::Location;
 use invoke_scope::projection::{Access, Host, Kind};
 use invoke_scope_fuzz::TinyDisk;
@@ -58,8 +58,7 @@ fn check_projections(disk: &TinyDisk, text: &str, value: &Value) {
         json!({ "kind": "observation", "targets": [{ "path": root, "access": text, "subtree": false }] }).to_string(),
     ];
     for json in given {
-        let Belief::Projection(believed) =
-            Belief::read(&json, "read", &[Capability::Observation], Host::Omp, disk.0)
+        let Belief::Projection(believed) = Belief::read(&json, "read", &[Capability::Observation], Host::Omp, disk.0)
         else {
             panic!("{json} was left to the host without the claim to it");
         };
