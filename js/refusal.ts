@@ -40,6 +40,6 @@ export function decisionOf(tool: string, { advice, terse: _, ...facts }: Ruling)
   return { permitted: false, ...facts, message: `${headline(tool, facts.reason)}. ${advice}` };
 }
 
-function headline(tool: string, reason: Reason | "stale"): string {
-  return `Host tool is outside this kernel tool call's scope: ${String(tool)} (${reason})`;
+export function headline(tool: string, reason: Reason | "stale", owner = "kernel tool call"): string {
+  return `Host tool is outside this ${owner}'s scope: ${String(tool)} (${reason})`;
 }

@@ -2,7 +2,7 @@
 import { requireAddon } from "../addon.js";
 import type { ToolUse } from "../call.js";
 import { requireFunction, requireMethods, requireOptions } from "../options.js";
-import { failedRuling, type Ruling } from "../refusal.js";
+import { failedRuling, headline, type Ruling } from "../refusal.js";
 import type { Scope } from "../types.js";
 import {
   Consumer,
@@ -79,9 +79,7 @@ function checkOf(pi: ExtensionApi, scope: unknown, options: GuardOptions): Check
 }
 
 function reasonFor(tool: string, ruling: Ruling | undefined): string | undefined {
-  return (
-    ruling?.reason && `Host tool is outside this session's scope: ${String(tool)} (${ruling.reason}). ${ruling.advice}`
-  );
+  return ruling?.reason && `${headline(tool, ruling.reason, "session")}. ${ruling.advice}`;
 }
 
 function sourceRefusal(identity: Identity): Ruling | undefined {

@@ -45,17 +45,20 @@ impl Engine {
 ///
 /// Hosts root a glob at different folders, so only its last name is kept, which picks no fewer files.
 pub fn with_glob(rules: &IgnoreRules, glob: &str) -> Option<IgnoreRules> {
-    let excluded = glob.strip_prefix('!');
-    let pattern = excluded.unwrap_or(glob);
-    let name = pattern.rsplit('/').next().filter(|name| !name.is_empty() && pattern.split('/').all(is_plain_glob));
-    let glob = match (excluded, name) {
-        (None, None) if !glob.is_empty() => return None,
-        (None, name) => name.map(str::to_owned),
-        (Some(_), name) => {
-            name.filter(|name| pattern.trim_start_matches("**/") == *name).map(|name| format!("!{name}"))
-        }
+    let glob = match glob.strip_prefix('!') {
+        // Only a name that is left out at every depth means the same from every root.
+        Some(excluded) => last_name(excluded)
+            .filter(|name| excluded.trim_start_matches("**/") == *name)
+            .map(|name| format!("!{name}")),
+        None if glob.is_empty() => None,
+        None => Some(last_name(glob)?.to_owned()),
     };
     Some(IgnoreRules { glob, ..*rules })
+}
+
+/// `None` unless all of `glob` is plain.
+fn last_name(glob: &str) -> Option<&str> {
+    glob.rsplit('/').next().filter(|name| !name.is_empty() && glob.split('/').all(is_plain_glob))
 }
 
 /// Whether every version of ripgrep reads it alike.
