@@ -88,6 +88,7 @@ test("the v1 fields are derived from the targets, and the other kinds have their
   for (const [given, paths, broad] of [
     [{ kind: "mutation", targets: move }, [a, b], false],
     [{ kind: "observation", targets: [target(a, "read"), target(b, "read", true)] }, [a, b], true],
+    [{ kind: "observation", targets: [target(a, "read", true)], reason: "widened" }, [a], true],
     [{ kind: "mutation", targets: [] }, [], false],
     [{ kind: "native" }, [], false],
     [{ kind: "execution" }, [], true],

@@ -68,6 +68,12 @@ test("bad options are named", () => {
   call.close();
 });
 
+test("a tool's name that is not a string is refused, and the message says so", async () => {
+  const call = openCall({}, { callId: "c" });
+  await assert.rejects(call.authorize(1), { code: "kernel_tool_host_denied", message: /name must be a string/ });
+  call.close();
+});
+
 test("a thread that is terminated takes its calls with it", SLOW, async () => {
   const before = liveCalls();
   const source = `

@@ -27,7 +27,8 @@ async function guarded(t, scope, options = {}, tools = {}) {
 }
 
 test("names are judged, and a permitted call gets no answer that could override another hook", async (t) => {
-  const { host, outcome } = await guarded(t, { tools: { allow: ["read", "write"], deny: ["write"] } });
+  const { host, message, outcome } = await guarded(t, { tools: { allow: ["read", "write"], deny: ["write"] } });
+  assert.match(await message("write"), /^Host tool is outside this session's scope: write \(deny\)\. \S/);
   assert.deepEqual([await outcome("write"), await outcome("bash")], ["deny", "allow"]);
   const { handler } = host.hooks.find((hook) => hook.type === "tool_call");
   assert.equal(await handler({ toolName: "read", input: {} }, host.ctx), undefined);

@@ -75,6 +75,7 @@ describe("the result", () => {
 
   test("resolves a relative cwd as Node does", () => {
     assert.deepEqual(project("pi", "write", { path: "n" }, "x/../y").paths, [path.resolve("y/n")]);
+    assert.match(project("pi", "write", { path: "n" }, "~/y").reason, /^cwd must be a path/);
   });
 });
 
