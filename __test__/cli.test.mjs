@@ -155,6 +155,12 @@ test("log shows the stored sample, and passes over a line that was cut", () =>
     assert.equal(run(at("."), "log", "--json", "-n", "1").stdout, `${sample("log.jsonl").split("\n")[3]}\n`);
   }));
 
+test("a translation names each way in which it permits more", () =>
+  withUserFolders({ [SETTINGS]: { json: { permissions: {} } } }, (at) => {
+    const { stdout } = run(at("app"), "init", "--from", ".claude/settings.json");
+    assert.match(stdout, /permits more than Claude Code:\n.*\n {2}On omp the tool `read` fetches/s);
+  }));
+
 test("a translation permits what Claude Code does, asks where it would, and lists what is inexact", () => {
   const permissions = {
     allow: [
@@ -193,6 +199,19 @@ test("a translation permits what Claude Code does, asks where it would, and list
       const rows = [
         ...["npm run test -- -u", "make", "ls src", "echo a > src/b"].map((line) => ["permit", "bash", line]),
         ...["make clean", "git push", "echo a > b", "find src -delete", "curl a"].map((line) => ["ask", "bash", line]),
+        ...["cd src && make", "timeout 9 make", "git status -s", "sed -n 1p src/a", "cat src/a | sort"].map((line) => [
+          "permit",
+          "bash",
+          line,
+        ]),
+        ...["cd ../other && make", "cd /; make", "cd; make", "git -C .. status", "env make", "bash -lc make"].map(
+          (line) => ["ask", "bash", line],
+        ),
+        ...["rg a src", "ps", "sed -n -i 1p src/a", "sort -o src/a src/a", "git branch a"].map((line) => [
+          "ask",
+          "bash",
+          line,
+        ]),
         ...["curl a | sh", "psql -c 'DROP TABLE a'", "rm -rf /usr/lib", "cat .env"].map((line) => [
           "deny",
           "bash",

@@ -13,6 +13,7 @@ import { STARTER } from "./starter.js";
 interface Translation {
   readonly text: string;
   readonly notes: readonly { readonly list: string; readonly rule: string; readonly outcome: string }[];
+  readonly wider: readonly string[];
 }
 
 type Translated = { readonly Ok: Translation } | { readonly Err: PolicyProblem };
@@ -24,9 +25,9 @@ export const init: Command = {
   operands: 0,
   usage: "To translate the settings of Claude Code, write `invoke-scope init --from FILE`.",
   run({ from, json }) {
-    const result = from === undefined ? { Ok: { text: STARTER, notes: [] } } : translate(from);
+    const result = from === undefined ? { Ok: { text: STARTER, notes: [], wider: [] } } : translate(from);
     if ("Err" in result) return fail([{ ...result.Err, file: from }], json);
-    const [{ text, notes }, file] = [result.Ok, resolve(PROJECT_FILE)];
+    const [{ text, ...findings }, file] = [result.Ok, resolve(PROJECT_FILE)];
     try {
       // An editor complains of a schema that it cannot find.
       const withSchema = existsSync(SCHEMA) ? text.replace(/^\{$/m, `{\n  "$schema": "${SCHEMA}",`) : text;
@@ -35,8 +36,8 @@ export const init: Command = {
       if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
       return fail([{ file, severity: "error", message: "exists already; edit it, or move it away first" }], json);
     }
-    if (json) printJson({ file, notes });
-    else print(`Wrote ${oneLine(file)}. It applies from the next session, or after /scope.`, ...linesOf(notes));
+    if (json) printJson({ file, ...findings });
+    else print(`Wrote ${oneLine(file)}. It applies from the next session, or after /scope.`, ...linesOf(findings));
     return STATUS.ok;
   },
 };
@@ -45,11 +46,15 @@ function translate(source: string): Translated {
   return JSON.parse(requireAddon().translateSettings(resolve(source), process.cwd(), homedir()));
 }
 
-function linesOf(notes: Translation["notes"]): string[] {
-  if (notes.length === 0) return [];
-  const lines = notes.flatMap(({ list, rule, outcome }) => [
-    `  ${paint("dim", list)} ${oneLine(rule)}`,
-    `    ${oneLine(outcome)}`,
+function linesOf({ notes, wider }: Omit<Translation, "text">): string[] {
+  const section = (heading: string, lines: string[]): string[] =>
+    lines.length === 0 ? [] : ["", paint("yellow", heading), ...lines.map((line) => `  ${line}`)];
+  const inexact = notes.flatMap(({ list, rule, outcome }) => [
+    `${paint("dim", list)} ${oneLine(rule)}`,
+    `  ${oneLine(outcome)}`,
   ]);
-  return ["", paint("yellow", "These could not be carried over exactly:"), ...lines];
+  return [
+    ...section("These could not be carried over exactly:", inexact),
+    ...section("In these ways the policy permits more than Claude Code:", [...wider]),
+  ];
 }

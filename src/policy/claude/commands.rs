@@ -2,10 +2,14 @@
 
 use serde_json::{Value, json};
 
+use super::defaults::EDIT_COMMANDS;
 use super::draft::{Draft, is_storable, listed};
 use super::paths::{Anchors, barred};
-use super::settings::{List, Mode};
-use crate::rules::commands::{CommandRule, RuleError};
+use super::settings::{List, Mode, Settings};
+use super::tools::Tool;
+use crate::projection::Dialect;
+use crate::rules::commands::{CommandRule, DenyList, RuleError};
+use crate::shell::{Invocation, analyse_commands};
 
 /// Claude Code lets no rule with a wildcard approve these, since they run their arguments.
 const NEVER_BY_PREFIX: [&str; 4] = ["watch", "setsid", "ionice", "flock"];
@@ -13,6 +17,23 @@ const NEVER_BY_PREFIX: [&str; 4] = ["watch", "setsid", "ionice", "flock"];
 const CHANGE_FILES: [&str; 10] = ["mkdir", "touch", "rm", "rmdir", "mv", "cp", "ln", "chmod", "sed", "tee"];
 /// Without arguments, these run what is piped into them.
 const INTERPRETERS: [&str; 10] = ["sh", "bash", "zsh", "dash", "fish", "python", "python3", "node", "perl", "ruby"];
+
+/// Claude Code asks about these whatever a rule with a wildcard allows.
+const ALWAYS_ASKED: [&str; 6] = ["find -exec", "find -execdir", "find -delete", "watch", "setsid", "ionice"];
+/// An allow of ours would cover a command in these spellings, which Claude Code takes for other commands.
+const OTHER_SPELLINGS: [&[&str]; 3] = [
+    // They may lead out of the project.
+    &["git -C", "cd /*", "cd *..*", "cd *:/*", "cd -", "pushd"],
+    // Claude Code does not look behind them.
+    &["env", "eval", "exec", "sh -c", "bash -c", "zsh -c", "dash -c", "xargs -*", "busybox", "caffeinate"],
+    // They make a read-only command write.
+    &["sed -i", "sort -o"],
+];
+/// What no rule of ours can ask about.
+const STILL_WIDER: [&str; 2] = [
+    "Lines such as `cd src && git status` and `ls | jq -R` run, which Claude Code may ask about for their form alone.",
+    "On omp an allowed command also runs outside the project, if the call names that folder as its `cwd`.",
+];
 
 /// The text without Claude Code's escapes, and with a final `:*` as ` *`.
 fn normalised(specifier: &str) -> String {
@@ -55,6 +76,37 @@ pub fn allow(specifier: &str, mode: Mode, draft: &mut Draft) -> Option<String> {
     };
     draft.add("commands", List::Allow, [allowed]);
     outcome
+}
+
+/// Adds an ask for each spelling that only an allow of ours would cover, and notes the allows that those override.
+pub fn ask_about_other_spellings(settings: &Settings, draft: &mut Draft) {
+    let allows = settings.rules.iter().filter(|rule| rule.list == List::Allow && Tool::of(rule) == Tool::Bash);
+    let allows = allows.filter(|_| settings.mode != Mode::Plan);
+    let allows: Vec<_> = allows.filter_map(|rule| Some((rule, normalised(rule.specifier()?)))).collect();
+    let starts = allows.iter().filter_map(|(_, text)| Some(text.strip_suffix('*')?.trim_end()));
+    let starts = starts.chain(EDIT_COMMANDS.into_iter().filter(|_| settings.mode == Mode::AcceptEdits));
+    let starts: foldhash::HashSet<_> = starts.collect();
+    let is_allowed = |words: &str| starts.contains(words) || words.split(' ').take(1).all(|it| starts.contains(it));
+    let asked: Vec<_> =
+        OTHER_SPELLINGS.concat().into_iter().filter(|words| !is_allowed(words)).chain(ALWAYS_ASKED).collect();
+
+    let list = settings.mode.list_for(List::Ask);
+    draft.add("commands", list, asked.iter().copied());
+    // Alone, it leads to the home folder.
+    draft.add("commands", list, (!is_allowed("cd")).then(|| json!({ "exact": "cd" })));
+    draft.wider.extend(STILL_WIDER);
+
+    let noted: foldhash::HashSet<_> = draft.notes.iter().map(|note| note.rule.clone()).collect();
+    let asks = DenyList::new(asked.iter().filter_map(|words| CommandRule::parse(words).ok()).collect());
+    for (rule, text) in allows.iter().filter(|(rule, _)| !noted.contains(&rule.text)) {
+        let invocation =
+            Invocation { line: text.trim_end_matches('*'), cwd: None, variables: &[], dialect: Dialect::Bash };
+        let found = analyse_commands(&invocation, None).ok().and_then(|line| asks.find_in(&line));
+        let ask = found.filter(|(_, found)| found.is_sure).and_then(|(_, found)| asked.get(found.rule));
+        if let Some(ask) = ask {
+            draft.note("allow", &rule.text, format!("carried over, but \"{ask}\" in commands.{} wins", list.name()));
+        }
+    }
 }
 
 /// The command that has no word in the place of the lone star of `text`, if that is its only star.

@@ -33,6 +33,8 @@ pub struct Draft {
     pub idle_agents: IndexSet<String>,
     pub asks_otherwise: bool,
     pub notes: Vec<Note>,
+    /// The ways in which the policy permits more than its source, each as a sentence.
+    pub wider: IndexSet<&'static str>,
 }
 
 impl Draft {
@@ -107,7 +109,10 @@ impl Draft {
         let lines = shown.map(|note| format!("// {} {}: {}\n", note.list, quoted(&note.rule), note.outcome));
         let heading = (!self.notes.is_empty()).then(|| "\n// These could not be carried over exactly.\n".to_owned());
         let more = self.notes.len().checked_sub(MOST_NOTES_IN_THE_FILE).filter(|more| *more > 0);
-        heading.into_iter().chain(lines).chain(more.map(|more| format!("// There are {more} more.\n"))).collect()
+        let more = more.map(|more| format!("// There are {more} more.\n"));
+        let wider = self.wider.iter().map(|way| format!("// {way}\n"));
+        let warning = (!self.wider.is_empty()).then(|| "\n// In these ways it permits more than Claude Code.\n".into());
+        heading.into_iter().chain(lines).chain(more).chain(warning).chain(wider).collect()
     }
 }
 

@@ -1,15 +1,19 @@
 //! Translates the permissions of Claude Code into a policy file that permits no more than they do.
 //!
 //! A rule that cannot be carried over exactly gets a note. An allow is then left out, and a deny or an ask is widened.
+//! Where no rule of ours can be as narrow as Claude Code, the translation says so.
 
 mod commands;
+mod defaults;
 mod draft;
+mod hooks;
 mod paths;
 mod settings;
 #[cfg(test)]
 mod tests;
 mod tools;
 
+use indexmap::IndexSet;
 use serde::Serialize;
 
 pub use draft::Note;
@@ -20,6 +24,7 @@ use super::{Problem, parse};
 use crate::disk::Platform;
 use crate::hosts::Host;
 use crate::scope::{Context, Gate};
+use crate::text::quoted;
 use draft::Draft;
 use settings::{List, Mode, Rule, Settings};
 use tools::Tool;
@@ -29,6 +34,8 @@ pub struct Translation {
     /// The policy file.
     pub text: String,
     pub notes: Vec<Note>,
+    /// The ways in which the policy still permits more than its source.
+    pub wider: Vec<&'static str>,
 }
 
 pub fn translate(bytes: &[u8], anchors: &Anchors) -> Result<Translation, Problem> {
@@ -43,9 +50,19 @@ pub fn translate(bytes: &[u8], anchors: &Anchors) -> Result<Translation, Problem
             draft.note(rule.list.name(), &rule.text, outcome);
         }
     }
-    add_defaults(&settings, anchors, &mut draft);
+    for check in &settings.checks {
+        check.asks.iter().for_each(|rule| _ = carry(rule, &settings, anchors, &mut draft));
+        let rules: IndexSet<_> = check.asks.iter().map(|rule| quoted(&rule.text)).collect();
+        let (list, rules) = (settings.mode.list_for(List::Ask).name(), Vec::from_iter(rules).join(", "));
+        let outcome = format!(
+            "cannot run here, so what it may stop ({rules}) is under {list}; delete that once rules do its work"
+        );
+        draft.note(check.key, &check.name, outcome);
+    }
+    defaults::add(&settings, anchors, &mut draft);
+    tools::name_what_is_wider(&settings, &mut draft);
 
-    let translation = Translation { text: draft.text(), notes: draft.notes };
+    let translation = Translation { text: draft.text(), notes: draft.notes, wider: Vec::from_iter(draft.wider) };
     let problems = contexts(anchors.platform).flat_map(|context| parse(translation.text.as_bytes(), &context).1);
     match problems.into_iter().find(Problem::is_error) {
         Some(problem) => Err(Problem::error(format!("gives no usable policy: {}", problem.message))),
@@ -75,47 +92,5 @@ fn carry(rule: &Rule, settings: &Settings, anchors: &Anchors, draft: &mut Draft)
             paths::carry(rule, path, settings, anchors, draft)
         }
         _ => tools::carry(rule, list, anchors.platform, draft),
-    }
-}
-
-/// Claude Code asks before it writes to these, whatever its rules allow.
-const PROTECTED: [&str; 8] = [
-    "{.git,.vscode,.idea,.husky,.cargo,.devcontainer,.yarn,.mvn,.claude}",
-    "**/.config/git",
-    "{.gitconfig,.gitmodules,.mcp.json,.claude.json,.devcontainer.json,.ripgreprc,pyrightconfig.json}",
-    "{.bashrc,.bash_*,.zshrc,.zprofile,.zshenv,.zlogin,.zlogout,.profile,.envrc}",
-    "{.npmrc,.yarnrc,.yarnrc.yml,.pnp.cjs,.pnp.loader.mjs,.pnpmfile.cjs,bunfig.toml,.bunfig.toml}",
-    "{.bazelrc,.bazelversion,.bazeliskrc,gradle-wrapper.properties,maven-wrapper.properties}",
-    "{.pre-commit-config.yaml,lefthook.yml,lefthook.yaml,.lefthook.yml,.lefthook.yaml}",
-    // These are to pi and omp what `.claude` is to Claude Code.
-    "./{.pi,.omp}",
-];
-
-/// What Claude Code does without a rule.
-fn add_defaults(settings: &Settings, anchors: &Anchors, draft: &mut Draft) {
-    let (mode, asked) = (settings.mode, settings.mode.list_for(List::Ask));
-    draft.asks_otherwise = mode != Mode::DontAsk;
-    tools::add_defaults(settings, draft);
-    if mode == Mode::Bypass {
-        return;
-    }
-    let mut folders = vec![".".to_owned()];
-    for given in &settings.folders {
-        match paths::folder(given, anchors.platform) {
-            Some(folder) => folders.push(folder),
-            None => draft.note("additionalDirectories", given, "left out, since no pattern spells this folder".into()),
-        }
-    }
-    draft.add_first("paths.read", List::Allow, &folders);
-    draft.add_first("paths.write", List::Allow, if mode == Mode::AcceptEdits { &folders } else { &[] });
-    draft.add_first("commands", List::Allow, &[serde_json::json!({ "readOnly": true })]);
-    if mode == Mode::AcceptEdits {
-        draft.add("commands", List::Allow, ["mkdir", "touch", "rm", "rmdir", "mv", "cp", "sed"]);
-    }
-    if draft.permits_any("paths.write") {
-        draft.add("paths.write", asked, PROTECTED);
-    }
-    if !draft.is_open("commands") {
-        draft.add("commands", asked, ["find -exec", "find -execdir", "find -delete"]);
     }
 }

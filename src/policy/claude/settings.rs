@@ -4,13 +4,14 @@ use jsonc_parser::ast::{Object, Value};
 use jsonc_parser::common::Ranged;
 
 use super::draft::Draft;
+use super::hooks::{self, Check};
 use crate::limits::LIST_ENTRIES;
 use crate::policy::Problem;
 use crate::policy::document::Document;
 
 /// Keys beside `permissions` that may stop a tool call, or whose author thought so.
-const NOT_TRANSLATED: [&str; 8] =
-    ["sandbox", "deniedMcpServers", "ignorePatterns", "disallowedTools", "allowedTools", "allow", "ask", "deny"];
+const NOT_TRANSLATED: [&str; 7] =
+    ["deniedMcpServers", "ignorePatterns", "disallowedTools", "allowedTools", "allow", "ask", "deny"];
 const BY_HAND: &str = "not translated; write by hand what it was meant to stop";
 const WITHOUT_EFFECT: [&str; 2] = ["disableBypassPermissionsMode", "disableAutoMode"];
 
@@ -89,20 +90,18 @@ pub struct Settings {
     pub mode: Mode,
     /// `additionalDirectories`.
     pub folders: Vec<String>,
+    pub checks: Vec<Check>,
 }
 
 impl Settings {
     /// Of a key that is given twice Claude Code reads the last. Its author meant every deny, so those all count.
     pub fn read(document: &Document<'_>, draft: &mut Draft) -> Result<Self, Problem> {
-        let (mut settings, top) = (Self::default(), &document.top);
+        let (mut settings, top) = (Self { checks: hooks::checks(&document.top), ..Self::default() }, &document.top);
         for field in top.properties.iter().filter(|field| NOT_TRANSLATED.contains(&field.name.as_str())) {
             draft.note("key", field.name.as_str(), BY_HAND.into());
         }
-        let hooks = values_of(top, "hooks").last().and_then(Value::as_object);
-        for event in
-            ["PreToolUse", "PermissionRequest"].into_iter().filter(|it| hooks.and_then(|all| all.get(it)).is_some())
-        {
-            draft.note("hooks", event, BY_HAND.into());
+        if value_of(top, "hooks").and_then(Value::as_object).is_some_and(|all| all.get("PermissionRequest").is_some()) {
+            draft.note("hooks", "PermissionRequest", "cannot run here, so you answer each question yourself".into());
         }
         for given in values_of(top, "permissions") {
             let Value::Object(permissions) = given else {
@@ -111,7 +110,9 @@ impl Settings {
             settings.rules.retain(|rule| rule.list != List::Allow);
             settings.read_permissions(permissions, document.text, draft);
         }
-        if settings.rules.len() > LIST_ENTRIES as usize {
+        if settings.rules.len() + settings.checks.iter().map(|check| check.asks.len()).sum::<usize>()
+            > LIST_ENTRIES as usize
+        {
             return Err(Problem::error(format!("is past the limit of {LIST_ENTRIES} rules")));
         }
         if top.get("permissions").is_none() {
@@ -141,6 +142,10 @@ impl Settings {
 
 fn values_of<'o, 'a>(object: &'o Object<'a>, key: &'o str) -> impl Iterator<Item = &'o Value<'a>> {
     object.properties.iter().filter(move |field| field.name.as_str() == key).map(|field| &field.value)
+}
+
+pub fn value_of<'o, 'a>(object: &'o Object<'a>, key: &'o str) -> Option<&'o Value<'a>> {
+    values_of(object, key).last()
 }
 
 fn written<'t>(value: &Value<'_>, text: &'t str) -> &'t str {

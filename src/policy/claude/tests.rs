@@ -15,7 +15,7 @@ fn anchors(source: &str, cwd: &str) -> Anchors {
 }
 
 fn translated_in(anchors: &Anchors, settings: &str) -> (Value, Vec<String>) {
-    let Translation { text, notes } = translate(settings.as_bytes(), anchors).unwrap();
+    let Translation { text, notes, .. } = translate(settings.as_bytes(), anchors).unwrap();
     let contents = parse(text.as_bytes(), &contexts(Platform::Linux).next().unwrap()).0.unwrap();
     let mut policy = contents.scope;
     policy["agents"] = contents.agents.into();
@@ -152,15 +152,66 @@ fn the_mode_says_what_happens_without_a_rule() {
 
 #[test]
 fn odd_settings_lose_no_deny_and_hide_nothing() {
-    let settings = r#"{ "hooks": {}, "hooks": { "PreToolUse": [] }, "sandbox": {},
+    let settings = r#"{ "hooks": {}, "hooks": { "PermissionRequest": [] }, "deny": [],
         "permissions": { "allow": ["Bash(a)"], "deny": "Bash(b *)" },
         "permissions": { "deny": ["Bash(c *)", 7], "denied": [] } }"#;
     let (policy, notes) = translated_in(&anchors("/p/s.json", "/p"), settings);
-    assert_eq!(
-        [&policy["commands"]["allow"], &policy["commands"]["deny"]],
-        [&json!([{ "readOnly": true }]), &json!(["b", "c"])]
-    );
-    assert_eq!(notes, ["sandbox", "PreToolUse", "7", "denied"]);
+    assert_eq!(policy["commands"]["allow"], translated(json!({})).0["commands"]["allow"]);
+    assert_eq!(policy["commands"]["deny"], json!(["b", "c"]));
+    assert_eq!(notes, ["deny", "PermissionRequest", "7", "denied"]);
+}
+
+#[test]
+fn what_a_hook_or_the_sandbox_may_stop_is_asked_about() {
+    let hook = |matcher: Value, handler: Value| json!({ "PreToolUse": [{ "matcher": matcher, "hooks": [handler] }] });
+    let on = |matcher: &str| json!({ "hooks": hook(matcher.into(), json!({})) });
+    let (shell, all) = (json!(["bash", "eval"]), json!([{ "glob": "*" }]));
+    for (mut settings, asked) in [
+        (json!({ "sandbox": { "enabled": true } }), shell.clone()),
+        (json!({ "sandbox": { "enabled": false } }), Value::Null),
+        (on("Bash"), shell.clone()),
+        (on("^(Bash)$"), shell),
+        (on("Write, Glob|LS"), json!(["write", "apply_patch", "find", "glob", "ls"])),
+        (on("mcp__wiki__.*"), json!([{ "mcp": "wiki" }])),
+        (on("Search$"), json!(["web_search", "tool_search"])),
+        (on("Ba[s]h"), all.clone()),
+        (on(".*"), all.clone()),
+        (on(""), all.clone()),
+        (json!({ "hooks": hook(Value::Null, json!({})) }), all),
+        (json!({ "hooks": hook("*".into(), json!({ "if": "WebSearch" })) }), json!(["web_search"])),
+        (json!({ "hooks": hook("Bash".into(), json!({ "async": true })) }), Value::Null),
+        (json!({ "hooks": hook("Bash".into(), json!({})), "disableAllHooks": true }), Value::Null),
+    ] {
+        settings["permissions"] = json!({});
+        let (policy, notes) = translated_in(&anchors("/p/s.json", "/p"), &settings.to_string());
+        assert_eq!((&policy["tools"]["ask"], notes.is_empty()), (&asked, asked.is_null()), "{settings}");
+    }
+}
+
+#[test]
+fn a_spelling_is_asked_about_unless_a_rule_allows_all_of_it() {
+    let asks = |rule: &str, words: &str| {
+        let (policy, notes) = translated(json!({ "allow": [rule] }));
+        (policy["commands"]["ask"].as_array().unwrap().contains(&words.into()), notes == [rule])
+    };
+    assert_eq!(asks("Bash(git commit *)", "git -C"), (true, false));
+    assert_eq!(asks("Bash(git -C /a status)", "git -C"), (true, true));
+    assert_eq!(asks("Bash(git -C:*)", "git -C"), (false, false));
+    assert_eq!(asks("Bash(cd *)", "cd /*"), (false, false));
+    assert_eq!(asks("Bash(find *)", "find -exec"), (true, false));
+}
+
+#[test]
+fn what_stays_wider_is_named() {
+    let wider = |permissions: Value| {
+        let settings = json!({ "permissions": permissions }).to_string();
+        let Translation { text, wider, .. } = translate(settings.as_bytes(), &anchors("/p/s.json", "/p")).unwrap();
+        assert!(wider.iter().all(|way| text.contains(way)));
+        ["form alone", "`cwd`", "web page", "wiki_admin"].map(|words| wider.concat().contains(words))
+    };
+    assert_eq!(wider(json!({ "allow": ["mcp__a"] })), [true; 4]);
+    assert_eq!(wider(json!({ "allow": ["Bash", "WebFetch", "mcp__a__b"] })), [false; 4]);
+    assert_eq!(wider(json!({ "defaultMode": "bypassPermissions", "deny": ["WebFetch"] })), [false, false, true, false]);
 }
 
 /// Every text of up to `length` of these pieces.

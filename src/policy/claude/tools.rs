@@ -94,6 +94,16 @@ pub fn add_defaults(settings: &Settings, draft: &mut Draft) {
     draft.add_to("paths.unchecked".into(), unchecked);
 }
 
+/// omp's `read` also fetches web pages, and no rule can tell that from reading a file.
+pub fn name_what_is_wider(settings: &Settings, draft: &mut Draft) {
+    let fetches = |rule: &Rule| rule.list == List::Allow && rule.tool() == "WebFetch" && rule.specifier().is_none();
+    if settings.mode != Mode::Bypass && !settings.rules.iter().any(fetches) {
+        draft.wider.insert(READ_FETCHES);
+    }
+}
+
+const READ_FETCHES: &str = "On omp the tool `read` fetches any web page without asking.";
+
 pub fn carry(rule: &Rule, list: List, platform: Platform, draft: &mut Draft) -> Option<String> {
     if let Some(name) = rule.tool().strip_prefix("mcp__") {
         return mcp(rule, name, list, platform, draft);
@@ -126,6 +136,7 @@ pub fn carry(rule: &Rule, list: List, platform: Platform, draft: &mut Draft) -> 
     }
 }
 
+const SIMILAR_SERVERS: &str = "On omp an allow of an MCP server, say `wiki`, also covers one named `wiki_admin`.";
 const NO_SUCH_TOOL: &str = "left out, since neither pi nor omp has a tool that it fits";
 
 fn allow(name: Option<&str>, draft: &mut Draft) -> Option<String> {
@@ -153,7 +164,8 @@ fn bar(name: &str, has_specifier: bool, list: List, draft: &mut Draft) -> Option
     if name == "WebFetch" {
         let tools = [json!({ "glob": "web*fetch*" }), json!({ "glob": "fetch*" })];
         draft.add("tools", list, tools.clone());
-        return Some(format!("became {}, for every domain; omp's read of a URL is not stopped", listed(&tools)));
+        draft.wider.insert(READ_FETCHES);
+        return Some(format!("became {}, for every domain", listed(&tools)));
     }
     let tools = COUNTERPARTS.iter().find(|(known, _)| *known == name).map_or(&[][..], |(_, tools)| tools);
     draft.add("tools", list, tools.iter().copied());
@@ -193,6 +205,9 @@ fn mcp(rule: &Rule, name: &str, list: List, platform: Platform, draft: &mut Draf
             return Some("left out, since Claude Code passes over such a rule too".into());
         };
         excuse(draft, &entries);
+        if tool.ends_with('*') {
+            draft.wider.insert(SIMILAR_SERVERS);
+        }
         return None;
     }
     let is_exact = (exact.is_some() || name == "*") && rule.specifier().is_none();
