@@ -67,7 +67,10 @@ export class StoredCall implements Call {
 
   /** Equal for two calls whose scopes, with all above them, read the same. */
   get rulesKey(): string {
-    return this.#chain().reduce((key, call) => key + (call.#scope?.snapshot ?? ""), "");
+    const own = this.#scope?.snapshot ?? "";
+    return this.#parent === undefined
+      ? own
+      : this.#chain().reduce((key, call) => key + (call.#scope?.snapshot ?? ""), "");
   }
 
   check(tool: string): NameAnswer {
@@ -108,17 +111,12 @@ export class StoredCall implements Call {
   close(): void {
     if (this.#isClosed()) return;
     const descendants = addon?.closeCall(this.#id);
-    const ended = descendants ? [this, ...descendants.flatMap((id) => nestedCalls.get(id) ?? [])] : [this];
+    const nested = descendants?.flatMap((id) => nestedCalls.get(id) ?? []);
     // All are closed before any listener runs, so that none finds a child that outlives its parent.
-    for (const call of ended) {
-      call.#answers = NO_ANSWERS;
-      if (call.#parent !== undefined) nestedCalls.delete(call.#id);
-    }
-    for (const call of ended) {
-      const listeners = call.#endListeners;
-      call.#endListeners = undefined;
-      if (listeners !== undefined) for (const listener of listeners) listener();
-    }
+    this.#markClosed();
+    if (nested !== undefined) for (const call of nested) call.#markClosed();
+    this.#tellListeners();
+    if (nested !== undefined) for (const call of nested) call.#tellListeners();
   }
 
   [Symbol.dispose](): void {
@@ -140,15 +138,8 @@ export class StoredCall implements Call {
   evaluate(tool: string, use: ToolUse, purpose: Purpose): Pending {
     if (addon === undefined) return this.#isClosed() ? STALE : permit(use.input);
     if (typeof tool !== "string") return failedRuling("the tool's name must be a string");
-    const isQuiet = purpose !== "explain" && this.#config.onDecision === undefined && !use.runners?.length;
-    // Where the names are all that a scope says, the remembered answer is the whole verdict.
-    if (
-      isQuiet &&
-      this.#scope?.posted?.needsHostGate === false &&
-      this.#parent === undefined &&
-      this.check(tool) === null
-    )
-      return permit(use.input);
+    const isQuiet = purpose !== "explain" && this.#config.onDecision === undefined;
+    if (isQuiet && this.#judgesByName(use) && this.check(tool) === null) return permit(use.input);
     const caller: Caller = {
       id: this.#id,
       callId: this.#callId,
@@ -194,6 +185,22 @@ export class StoredCall implements Call {
     return this.#posted().needsHostGate;
   }
 
+  #markClosed(): void {
+    this.#answers = NO_ANSWERS;
+    if (this.#parent !== undefined) nestedCalls.delete(this.#id);
+  }
+
+  #tellListeners(): void {
+    const listeners = this.#endListeners;
+    this.#endListeners = undefined;
+    if (listeners !== undefined) for (const listener of listeners) listener();
+  }
+
+  /** Whether Rust has said that names are all that this call judges by. A remembered answer is then the whole verdict. */
+  #judgesByName(use: ToolUse): boolean {
+    return this.#scope?.posted?.needsHostGate === false && this.#parent === undefined && !use.runners?.length;
+  }
+
   #posted(): Posted {
     const ask = (): Posted => {
       // The arrays that N-API makes are sparse, and slow to clone for each frame.
@@ -212,8 +219,9 @@ export class StoredCall implements Call {
     throw this.errorOf(tool, ruling);
   }
 
-  #spend({ runners }: ToolUse, permit: Ruling): Ruling {
-    if (addon === undefined) return this.#isClosed() ? STALE : permit;
+  #spend(use: ToolUse, permit: Ruling): Ruling {
+    if (addon === undefined || this.#judgesByName(use)) return this.#isClosed() ? STALE : permit;
+    const { runners } = use;
     try {
       const refusal = permit.request
         ? addon.commitRequest(...permit.request)

@@ -31,7 +31,21 @@ export interface Facts extends Omit<ScopeContext, "gate" | "host"> {
 const sharedReaders = new Map<string, ScopeReader>();
 const itself = (name: string): string => name;
 
+/** Most calls have no option, and making a config would cost as much as opening one. */
+const DEFAULT_CONFIG: CallConfig = newConfig({});
+
 export function configOf(options: JudgeOptions, facts?: Facts): CallConfig {
+  const isDefault =
+    facts === undefined &&
+    options.cwd === undefined &&
+    options.host === undefined &&
+    options.projector === undefined &&
+    options.onAsk === undefined &&
+    options.onDecision === undefined;
+  return isDefault ? DEFAULT_CONFIG : newConfig(options, facts);
+}
+
+function newConfig(options: JudgeOptions, facts?: Facts): CallConfig {
   const { cwd, projector, onAsk, onDecision } = options;
   const folder = cwd === undefined ? undefined : workingFolder(cwd, "options.cwd");
   if (projector !== undefined) requireFunction(projector, "options.projector");

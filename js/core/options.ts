@@ -10,8 +10,10 @@ export function requireObject(value: unknown, field: string): void {
 /** A misspelt `trust` or `decide` must not pass for an absent one. */
 export function requireOptions(options: object, field: string, known: readonly string[]): void {
   requireObject(options, field);
-  const stray = Object.keys(options).find((key) => !known.includes(key));
-  if (stray !== undefined) throw new TypeError(`${field}.${stray} is not one of: ${known.join(", ")}`);
+  for (const key in options) {
+    const isStray = !known.includes(key) && Object.hasOwn(options, key);
+    if (isStray) throw new TypeError(`${field}.${key} is not one of: ${known.join(", ")}`);
+  }
 }
 
 export function requireText(value: unknown, field: string): string {

@@ -1,5 +1,6 @@
 //! The tree of open calls. A missing entry means "closed", never "unscoped".
 
+use std::collections::BTreeSet;
 use std::iter::successors;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -19,7 +20,7 @@ struct Entry {
     owner: Owner,
     level: usize,
     parent: Option<CallId>,
-    children: foldhash::HashSet<CallId>,
+    children: BTreeSet<CallId>,
 }
 
 #[derive(Default)]
@@ -41,7 +42,7 @@ impl Store {
         if level >= NESTING {
             scope = Scope::malformed("scope", format!("is past the limit of {NESTING} scopes within scopes")).into();
         }
-        let children = foldhash::HashSet::default();
+        let children = BTreeSet::new();
         self.entries.insert(id, Entry { call: Call::new(scope).into(), owner, level, parent, children });
         id
     }
