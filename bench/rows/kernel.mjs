@@ -16,6 +16,8 @@ const expected = "text";
 /** V8 takes thousands of invokes to optimise both threads, which would count against whichever row came first. */
 const WARM_UP = 10_000;
 const COLD_INVOKES = 500;
+const BARE = "bare `postMessage` of its frames";
+const LEAST = "floor: the least kernel, with no scope";
 
 /** @type {(options: import("../../dist/kernel/index.js").KernelOptions) => ReturnType<typeof createKernel>} */
 async function kernelWith(options) {
@@ -24,20 +26,39 @@ async function kernelWith(options) {
   return kernel;
 }
 
-/** Posts the four frames of a real invoke back and forth, and does nothing else. @type {(scope: object) => Promise<{ worker: Worker, invoke: () => Promise<unknown> }>} */
-async function bareExchange(scope) {
+/** Answers each frame with the next, and does nothing else. */
+const BARE_WORKER = `
+  const { parentPort, workerData } = require("node:worker_threads");
+  parentPort.on("message", ({ type }) => parentPort.postMessage(workerData[type === "tool-reply" ? "kernel-tool-invoke-reply" : "tool-call"]));`;
+
+/** Has no scope, but does what any kernel must that knows who makes a call: it awaits the function in an async context. */
+const LEAST_WORKER = `
+  const { parentPort } = require("node:worker_threads");
+  const context = new (require("node:async_hooks").AsyncLocalStorage)();
+  const pending = new Map();
+  let count = 0;
+  const load = (path) => new Promise((resolve) => {
+    const callId = "js-" + ++count;
+    pending.set(callId, resolve);
+    parentPort.postMessage({ type: "tool-call", callId, toolName: "read", args: { path }, requestId: context.getStore() });
+  });
+  parentPort.on("message", ({ type, requestId, callId, args, value }) => {
+    if (type === "tool-reply") return pending.get(callId)(value), pending.delete(callId);
+    context.run(requestId, () =>
+      load(args.path).then((value) => parentPort.postMessage({ type: "kernel-tool-invoke-reply", requestId, ok: true, value })));
+  });`;
+
+/** Posts the host's frames of a real invoke to a worker that runs `source`. @type {(scope: object, source: string) => Promise<{ worker: Worker, invoke: () => Promise<unknown> }>} */
+async function exchange(scope, source) {
   const frames = {};
   const recorded = await kernelWith({ onFrame: (frame) => Object.assign(frames, { [frame.type]: frame }) });
   await recorded.kernelTools.invoke(request, { scope });
   await recorded.close();
-  const source = `
-    const { parentPort, workerData } = require("node:worker_threads");
-    parentPort.on("message", ({ type }) => parentPort.postMessage(workerData[type === "tool-reply" ? "kernel-tool-invoke-reply" : "tool-call"]));`;
   const worker = new Worker(source, { eval: true, workerData: frames });
   await once(worker, "online");
   let answer;
-  worker.on("message", (frame) =>
-    frame.type === "tool-call" ? worker.postMessage(frames["tool-reply"]) : answer(frame.value),
+  worker.on("message", ({ type, callId, value }) =>
+    type === "tool-call" ? worker.postMessage({ ...frames["tool-reply"], callId }) : answer(value),
   );
   const invoke = () =>
     new Promise((resolve) => {
@@ -57,15 +78,18 @@ const inTurn = (invoke) => async (times) => {
 const kernel = await kernelWith({});
 for (const count of [8, 64]) {
   const scope = scopeOf(count);
-  const bare = await bareExchange(scope);
-  const [ours, theirs] = [inTurn(() => kernel.kernelTools.invoke(request, { scope })), inTurn(bare.invoke)];
-  for (const run of [ours, theirs]) await run(WARM_UP);
+  const [bare, least] = [await exchange(scope, BARE_WORKER), await exchange(scope, LEAST_WORKER)];
+  const ours = inTurn(() => kernel.kernelTools.invoke(request, { scope }));
+  for (const run of [ours, inTurn(bare.invoke), inTurn(least.invoke)]) await run(WARM_UP);
   await compare(`scoped invoke with one nested call, ${count} names`, {
     expected,
     ours: { run: ours },
-    rivals: [{ name: "bare `postMessage` of its frames", run: theirs, target: 0.8 }],
+    rivals: [
+      { name: BARE, run: inTurn(bare.invoke), target: 0.8 },
+      { name: LEAST, run: inTurn(least.invoke) },
+    ],
   });
-  await bare.worker.terminate();
+  for (const { worker } of [bare, least]) await worker.terminate();
 }
 await kernel.close();
 
@@ -86,6 +110,13 @@ const whileCold = (start) => ({
   },
 });
 const few = scopeOf(8);
+/** @type {(source: string) => ReturnType<typeof whileCold>} */
+const coldExchange = (source) =>
+  whileCold(async () => {
+    const { worker, invoke } = await exchange(few, source);
+    await invoke();
+    return { invoke, stop: () => worker.terminate() };
+  });
 await compare(`the same, the first ${COLD_INVOKES} on a new worker, 8 names`, {
   expected,
   ours: whileCold(async () => {
@@ -93,15 +124,8 @@ await compare(`the same, the first ${COLD_INVOKES} on a new worker, 8 names`, {
     return { invoke: () => kernelTools.invoke(request, { scope: few }), stop: close };
   }),
   rivals: [
-    {
-      name: "bare `postMessage` of its frames",
-      ...whileCold(async () => {
-        const { worker, invoke } = await bareExchange(few);
-        await invoke();
-        return { invoke, stop: () => worker.terminate() };
-      }),
-      target: 0.5,
-    },
+    { name: BARE, ...coldExchange(BARE_WORKER), target: 0.5 },
+    { name: LEAST, ...coldExchange(LEAST_WORKER) },
   ],
 });
 

@@ -32,12 +32,21 @@ function maker(): Context | undefined {
   return context?.owner.scoped === undefined ? undefined : context;
 }
 
-/** Gives `fn` the maker that a function written here in a cell would have. */
+/** Gives `fn` the maker that a function written here in a cell would have. The result is for calling only. */
 // biome-ignore lint/complexity/noBannedTypes: any callable keeps its own type
 export function withMaker<F extends Function>(fn: F): F {
   const context = maker();
   if (context === undefined) return fn;
-  const kept: F = new Proxy(fn, {
+  return function (this: unknown, ...args: unknown[]): unknown {
+    return context.run(() => Reflect.apply(fn, this, args));
+  } as unknown as F;
+}
+
+/** As `withMaker`, for a bound function, which keeps its name and length and may be a constructor. */
+function boundWithMaker(fn: CallableFunction): unknown {
+  const context = maker();
+  if (context === undefined) return fn;
+  const kept: CallableFunction = new Proxy(fn, {
     apply: (target, self, args) => context.run(() => Reflect.apply(target, self, args)),
     construct: (target, args, newTarget) =>
       context.run(() => Reflect.construct(target, args, newTarget === kept ? target : newTarget)),
@@ -59,7 +68,7 @@ export function importing<T>(promise: Promise<T>): Promise<T> {
 /** Takes the result of a `bind` or of a `Function` constructor. Neither has a body in the cell to rewrite. */
 function made(value: unknown): unknown {
   if (typeof value !== "function") return value;
-  if (value.name !== "anonymous") return String(value.name).startsWith("bound ") ? withMaker(value) : value;
+  if (value.name !== "anonymous") return String(value.name).startsWith("bound ") ? boundWithMaker(value) : value;
   const source = Function.prototype.toString.call(value);
   if (!FROM_A_STRING.test(source)) return value;
   // Without its name, since the constructors do not bind one. An indirect `eval` keeps the line numbers.

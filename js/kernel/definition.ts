@@ -48,21 +48,29 @@ export function readDefinition(fn: unknown, metadata: unknown = {}): Definition 
 }
 
 export function isJsonObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value) && isJson(value, new Map());
+  return typeof value === "object" && value !== null && !Array.isArray(value) && isJson(value);
 }
 
 /** `seen` holds false for an object that is still being read, so a cycle fails and a shared part is read once. */
-function isJson(value: unknown, seen: Map<object, boolean>): boolean {
-  if (typeof value !== "object")
-    return typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
-  if (value === null) return true;
-  const known = seen.get(value);
+function isJson(value: unknown, seen?: Map<object, boolean>): boolean {
+  if (typeof value !== "object" || value === null) return isJsonScalar(value);
+  const known = seen?.get(value);
   if (known !== undefined) return known;
   if (!Array.isArray(value) && !isPlainObject(value)) return false;
-  seen.set(value, false);
-  for (const member of Array.isArray(value) ? value : Object.values(value)) if (!isJson(member, seen)) return false;
-  seen.set(value, true);
+  const members: unknown[] = Array.isArray(value) ? value : Object.values(value);
+  seen?.set(value, false);
+  for (const member of members) {
+    if (isJsonScalar(member)) continue;
+    // Most arguments are flat, and need no map.
+    seen ??= new Map([[value, false]]);
+    if (!isJson(member, seen)) return false;
+  }
+  seen?.set(value, true);
   return true;
+}
+
+function isJsonScalar(value: unknown): boolean {
+  return typeof value === "string" || typeof value === "boolean" || value === null || Number.isFinite(value);
 }
 
 function defaultSchema(parameters: readonly string[]): JsonObject {

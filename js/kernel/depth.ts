@@ -5,11 +5,21 @@ const DEEPEST = 1_024;
 
 /** `value`, or its clone if it has getters. Throws if it is nested too deep to send. */
 export function requireShallow(value: unknown): unknown {
-  if (typeof value !== "object" || value === null || isPlainData(value, 1, new Set())) return value;
+  if (typeof value !== "object" || value === null || isFlat(value) || isPlainData(value, 1, new Set())) return value;
   // A getter must run once, so the clone is what gets measured and sent.
   const clone = structuredClone(value);
   isPlainData(clone, 1, new Set());
   return clone;
+}
+
+/** Most arguments are plain objects that hold only scalars, and need no walk. */
+function isFlat(value: object): boolean {
+  if (Object.getPrototypeOf(value) !== Object.prototype) return false;
+  for (const key in value) {
+    const field = Object.getOwnPropertyDescriptor(value, key);
+    if (field?.get !== undefined || typeof field?.value === "object") return false;
+  }
+  return true;
 }
 
 /** Visits in the order of a structured clone, which also stops at what it has seen. False at the first getter. */

@@ -60,7 +60,9 @@ export class HostGate {
     try {
       invocation = this.#invocationOf(frame);
       const start = (args: unknown): unknown => runTool(this.#start(run, frame, args, invocation));
-      outcome = { ok: true, value: await this.#judge(frame, invocation, purpose, start) };
+      const result = this.#judge(frame, invocation, purpose, start);
+      // The worker waits for this reply, so a tool that has answered already is not awaited.
+      outcome = { ok: true, value: isThenable(result) ? await result : result };
     } catch (error) {
       outcome = { ok: false, error: toWire(error) };
     }
@@ -150,4 +152,8 @@ export class HostGate {
     this.#runs.delete(run);
     invocation?.deleteRun(run);
   }
+}
+
+function isThenable(value: unknown): boolean {
+  return typeof (value as PromiseLike<unknown> | null | undefined)?.then === "function";
 }

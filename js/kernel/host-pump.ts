@@ -10,7 +10,9 @@ import {
   GATE_PROBE,
   type HostPumpFrame,
   type InvokeFrame,
+  type Outcome,
   type ToolCallFrame,
+  type ToolReplyFrame,
   type WorkerPumpFrame,
 } from "./frames.js";
 import { HostGate } from "./host-gate.js";
@@ -50,8 +52,7 @@ export class KernelToolHostPump implements KernelTools {
     invocations: this.#invocations,
     rules: this.#rules,
     kernelToolsUnder: (invocation) => (invocation ? this.#kernelToolsUnder(invocation) : this.kernelTools),
-    reply: (callId, outcome) =>
-      sendOutcome(outcome, (reply) => this.#isOpen() && this.#post({ type: "tool-reply", callId, ...reply })),
+    reply: (callId, outcome) => sendOutcome(outcome, (reply) => this.#isOpen() && this.#post(toolReply(callId, reply))),
   });
   readonly #hooks: InvocationHooks = {
     settled: (invocation) => {
@@ -240,6 +241,13 @@ export class KernelToolHostPump implements KernelTools {
       if (this.#isOpen()) this.#post({ type: "kernel-tool-cancel", requestId });
     } catch {}
   }
+}
+
+function toolReply(callId: string, outcome: Outcome): ToolReplyFrame {
+  const type = "tool-reply";
+  return outcome.ok
+    ? { type, callId, ok: true, value: outcome.value }
+    : { type, callId, ok: false, error: outcome.error };
 }
 
 function unexpectedReply(to: "invoke" | "describe"): KernelToolError {

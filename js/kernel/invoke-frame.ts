@@ -1,4 +1,4 @@
-// Builds the frame of an invoke, and reads the failures that are about the frame itself.
+// Turns a request into the frame of an invoke and back, and reads the failures that are about the frame itself.
 import { KernelToolError } from "../core/errors.js";
 import type { InvokeFrame, KernelToolsInvokeRequest, WireError } from "./frames.js";
 import { toWire } from "./wire-error.js";
@@ -25,10 +25,21 @@ export function invokeFrame(request: KernelToolsInvokeRequest, requestId: string
   const { name, kernel_generation, definition_revision, args, call_id } = request;
   const type = "kernel-tool-invoke";
   const frame: InvokeFrame = { type, requestId, name, kernel_generation, definition_revision, args, call_id };
-  for (const key of Object.keys(request)) {
-    if (!NOT_PASSED_ON.has(key) && !(key in frame)) Reflect.set(frame, key, Reflect.get(request, key));
+  return withUnknownKeys(frame, request);
+}
+
+/** The request that the worker's registry gets. */
+export function requestOf(frame: InvokeFrame): KernelToolsInvokeRequest {
+  const { name, kernel_generation, definition_revision, args, call_id } = frame;
+  return withUnknownKeys({ name, kernel_generation, definition_revision, args, call_id }, frame);
+}
+
+function withUnknownKeys<T extends object>(target: T, source: object): T {
+  for (const key in source) {
+    const isUnknown = !NOT_PASSED_ON.has(key) && !(key in target) && Object.hasOwn(source, key);
+    if (isUnknown) Reflect.set(target, key, Reflect.get(source, key));
   }
-  return frame;
+  return target;
 }
 
 export function postFailure(error: unknown): WireError {

@@ -15,6 +15,7 @@ import type {
   WorkerPumpFrame,
 } from "./frames.js";
 import { HostCalls } from "./host-calls.js";
+import { requestOf } from "./invoke-frame.js";
 import { cancelledError, sendOutcome, staleError, toWire, withoutDetails } from "./wire-error.js";
 import { failureOf, readScope } from "./worker-gate.js";
 
@@ -88,7 +89,8 @@ export function createKernelToolPump(options: KernelToolPumpOptions): KernelTool
   }
 
   function invoke(frame: InvokeFrame, owner: Owner): void {
-    const { type: _type, requestId, scope, gatedScope, probeGate, rulesId: _id, reportRefusals: _, ...request } = frame;
+    const { requestId, scope, gatedScope, probeGate } = frame;
+    const request = requestOf(frame);
     const fail = (error: unknown): void => settle(requestId, { ok: false, error: failureOf(error) }, !!gatedScope);
     try {
       if (scope !== undefined) owner.scoped = readScope(frame);
