@@ -285,32 +285,35 @@ test("covers what the real hosts did in each recorded call", {
   const files = ["a.txt", "b.txt", "sp ace.txt", "it\u2019s.txt", "cafe\u0301.txt", "docs/adr/only.md", "docs/h.txt"];
   const code = ["hard.txt", "s/a.ts", "s/deep/d.ts", "t/b.ts", "u/c.ts", "top.ts"];
   const links = { lnk: "docs/adr", "flink.txt": "b.txt", "dangling.txt": "docs/new.txt" };
-  for (const recorded of cases) {
-    const names = [...files, ...code, ...Object.keys(recorded.files ?? {})];
+  const extraFilesOf = (recorded) => JSON.stringify(Object.keys(recorded.files ?? {}));
+  for (const extraFiles of new Set(cases.map(extraFilesOf))) {
+    const names = [...files, ...code, ...JSON.parse(extraFiles)];
     const entries = [
       ...names.map((name) => [name, ""]),
       ...Object.entries(links).map(([name, link]) => [name, { link }]),
     ];
     await inScratch(Object.fromEntries(entries.map(([name, content]) => [`repo/${name}`, content])), (root) => {
-      const input = JSON.parse(JSON.stringify(recorded.input).replaceAll("$ROOT", root));
-      const { kind, targets } = project(recorded.host, recorded.tool, input, `${root}/repo`);
-      const label = JSON.stringify({ recorded, kind, targets });
-      if (!recorded.plain && (kind === "unknown" || kind === "execution")) return;
-      const touched = (recorded.changed ?? recorded.shown).map((file) =>
-        `${root}/${file}`.replace(`${root}/home`, os.homedir()),
-      );
-      const followed = (file) =>
-        Object.entries(links).reduce((at, [name, link]) => at.replace(`/repo/${name}`, `/repo/${link}`), file);
-      const covers = (target, file) =>
-        [target.path, followed(target.path)].some(
-          (at) => at === file || (target.subtree && file.startsWith(path.join(at, "/"))),
+      for (const recorded of cases.filter((each) => extraFilesOf(each) === extraFiles)) {
+        const input = JSON.parse(JSON.stringify(recorded.input).replaceAll("$ROOT", root));
+        const { kind, targets } = project(recorded.host, recorded.tool, input, `${root}/repo`);
+        const label = JSON.stringify({ recorded, kind, targets });
+        if (!recorded.plain && (kind === "unknown" || kind === "execution")) continue;
+        const touched = (recorded.changed ?? recorded.shown).map((file) =>
+          `${root}/${file}`.replace(`${root}/home`, os.homedir()),
         );
-      const relevant = targets.filter(({ access }) => (access !== "read") === Boolean(recorded.changed));
-      assert.ok(
-        touched.every((file) => relevant.some((target) => covers(target, file))),
-        label,
-      );
-      assert.ok(!recorded.plain || relevant.every((target) => touched.some((file) => covers(target, file))), label);
+        const followed = (file) =>
+          Object.entries(links).reduce((at, [name, link]) => at.replace(`/repo/${name}`, `/repo/${link}`), file);
+        const covers = (target, file) =>
+          [target.path, followed(target.path)].some(
+            (at) => at === file || (target.subtree && file.startsWith(path.join(at, "/"))),
+          );
+        const relevant = targets.filter(({ access }) => (access !== "read") === Boolean(recorded.changed));
+        assert.ok(
+          touched.every((file) => relevant.some((target) => covers(target, file))),
+          label,
+        );
+        assert.ok(!recorded.plain || relevant.every((target) => touched.some((file) => covers(target, file))), label);
+      }
     });
   }
 });
