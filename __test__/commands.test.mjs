@@ -36,6 +36,41 @@ describe("command rules", () => {
   );
 
   test(
+    "a deny finds its file by the path, and finds a folder whose entries a glob takes",
+    judges(
+      { commands: { deny: ["rm -rf ~", "rm -rf /", "rm -rf src", "rm -r /*"] } },
+      {
+        deny: [
+          "rm -rf ~/*",
+          "rm -rf ~/.*",
+          "rm -rf /*/",
+          "cd ~ && rm -rf *",
+          "cd && rm -rf .",
+          "rm -rf ~/a/..",
+          "rm -rf ./src/*",
+        ],
+        permit: ["rm -rf docs/*", "rm -rf src/*.ts", "rm -r docs", "cd ~ && rm -rf build"],
+      },
+    ),
+  );
+
+  test(
+    "an allow passes a cache in a temporary folder, and needs no entry for pwd",
+    judges(
+      { commands: { allow: ["go test"] } },
+      {
+        permit: ["GOCACHE=/tmp/cache go test", "pwd", "x[0]=a; go test"],
+        allow: [
+          "GOCACHE=docs go test",
+          "GOCACHE=/tmp/../etc go test",
+          "GOMODCACHE=/tmp/a go test",
+          "PATH[0]=. go test",
+        ],
+      },
+    ),
+  );
+
+  test(
     "an allow must cover every command",
     judges(
       { commands: { allow: [{ readOnly: true }, "git commit", { exact: "npm test" }] } },
@@ -136,6 +171,56 @@ describe("path rules in a line", () => {
       { permit: ['make && cat "$F"'], deny: ["make && cat .env", "sed '1r .env' a.txt", "git rm docs/adr/1.md"] },
     ),
   );
+
+  test(
+    "unchecked does not excuse the known end of a path, nor a file that a program changes by name",
+    judges(
+      { paths: { read: { ...PATHS.read, allow: ["."] }, write: PATHS.write, unchecked: ["bash"] } },
+      {
+        deny: [
+          'cat "$D/.env"',
+          "cat $D/vault/key",
+          'cd "$D" && cat .env',
+          'rm "$D/.env"',
+          "perl -pi -e 1 docs/adr/1.md",
+          "install a.txt docs/adr",
+          "rsync -a src/ docs/adr/",
+          "find . -type f | xargs cat",
+        ],
+        permit: [
+          'cat "$D/a.txt"',
+          'cd "$D" && cat a.txt',
+          "git rm --cached .env",
+          "git checkout -b vault",
+          "git commit -m .env",
+        ],
+      },
+    ),
+  );
+
+  test(
+    "an ask holds for the known end of a path",
+    judges({ paths: { read: { ask: [".env"] }, unchecked: ["bash"] } }, { ask: ['cat "$D/.env"'] }),
+  );
+
+  test("equal searches in one line are each narrowed", () =>
+    inScratch(TREE, (cwd) =>
+      withCall({ paths: { read: { deny: [".env"] } }, commands: {} }, { cwd, host: "pi" }, async (call) => {
+        const { command } = await call.admit("bash", { command: "cat a.txt a.txt; grep -r a .; grep -r b ." });
+        assert.equal(command, "cat a.txt a.txt; grep -r '--exclude=.env' a .; grep -r '--exclude=.env' b .");
+      }),
+    ));
+
+  test("a copy of more entries than can be judged is refused, even under unchecked", () =>
+    inScratch(Object.fromEntries(Array.from({ length: 1000 }, (_, at) => [`a/${at}`, ""])), (cwd) =>
+      withCall({ paths: { write: { deny: ["*.lock"] }, unchecked: ["bash"] } }, { cwd, host: "pi" }, async (call) => {
+        assert.equal(await reasonOf(call, "bash", { command: "cp -r a b" }), null);
+        await assert.rejects(
+          call.authorize("bash", { command: `cp -r ${"a ".repeat(100)}b` }),
+          /more entries than can be/,
+        );
+      }),
+    ));
 
   test("a scope that does not speak of commands has no shell", judges({ paths: PATHS }, { unknown: ["cat a.txt"] }));
 });

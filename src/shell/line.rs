@@ -38,6 +38,10 @@ pub struct Line {
     pub targets: Vec<LineTarget>,
     pub unseen: Vec<Unseen>,
     pub mentions: Vec<Mention>,
+    /// Files of which only the end of the path is known, as in `"$D/.env"`.
+    pub endings: Vec<Ending>,
+    /// The first command that copies or moves more entries than were listed, so that some new paths are no targets.
+    pub unlisted_copy: Option<usize>,
     /// Whether a glob was left as a pattern for want of the disk. `analyse` may then know words that `analyse_commands` does not.
     pub has_patterns: bool,
     /// What `~` stands for in a rule.
@@ -52,6 +56,8 @@ pub struct Command {
     /// Its leading variables, and those exported or upper-case ones that the line has set by then.
     pub variables: Vec<Variable>,
     pub wrapper: Option<Wrapper>,
+    /// The folder in which it runs, if that is known.
+    pub folder: Option<Location>,
     pub span: Span,
     /// What it does itself, apart from what it wraps and from what its redirections write.
     pub effect: Effect,
@@ -140,7 +146,7 @@ pub enum Cause {
     Folder,
     #[error("runs with {0} set, which may change what it opens")]
     Variable(Arc<str>),
-    #[error("has a glob whose matches another part of the line may change")]
+    #[error("stands for files that another part of the line may change")]
     ChangedGlob,
     #[error("may pass through a link that another part of the line makes, moves or removes")]
     ChangedLink,
@@ -154,5 +160,13 @@ pub enum Cause {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mention {
     pub path: String,
+    pub command: usize,
+}
+
+/// A file whose folder is not known. A deny with no fixed folder may match it all the same.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ending {
+    /// Its path starts with `/…/`, and has a `…` for each other part that is not known.
+    pub target: Target,
     pub command: usize,
 }

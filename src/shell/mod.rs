@@ -16,7 +16,7 @@ mod tests;
 mod walk;
 mod word;
 
-pub use line::{Cause, Command, Effect, Invocation, Line, LineTarget, Mention, Unseen, Variable, Wrapper};
+pub use line::{Cause, Command, Effect, Ending, Invocation, Line, LineTarget, Mention, Unseen, Variable, Wrapper};
 pub use narrow::narrow;
 pub use syntax::{Fault, ParseError, Span};
 pub use word::Word;
@@ -32,7 +32,8 @@ pub use crate::projection::Dialect;
 /// The commands of a line, and their files.
 pub fn analyse(invocation: &Invocation, disk: &dyn Disk, workspace: &Workspace) -> Result<Line, ParseError> {
     let spent = AtomicUsize::new(0);
-    let may_spend = |cost| spent.fetch_add(cost, Relaxed) < MOST_DISK_WORK;
+    // The start of a search has no cost of its own here, since each of its entries counts.
+    let may_spend = |cost| spent.fetch_add(if cost == usize::MAX { 0 } else { cost }, Relaxed) < MOST_DISK_WORK;
     walk::walk(invocation, Some(&Interruptible { disk, may_spend: &may_spend }), workspace.home.as_ref())
 }
 

@@ -15,6 +15,8 @@ pub struct Word {
     pub span: Span,
     /// Whether it is a name that a glob matched.
     pub is_match: bool,
+    /// Whether it comes from a glob such as `folder/*`, which takes all that a folder holds.
+    pub(super) takes_all: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,10 +24,11 @@ struct Unknown {
     suffix: String,
     is_many: bool,
     is_no_option: bool,
+    is_commit: bool,
     found: Option<Arc<Found>>,
 }
 
-/// What the `{}` of `find -exec` stands for: the entries beneath each of these paths.
+/// What the `{}` of `find -exec` stands for, or the words that `xargs` takes from a listing: the entries beneath each of these paths.
 pub type Found = Vec<Start>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,12 +40,12 @@ pub struct Start {
 
 impl Word {
     pub fn new(text: impl Into<String>, span: Span) -> Self {
-        Self { text: text.into(), unknown: None, span, is_match: false }
+        Self { text: text.into(), unknown: None, span, ..Self::default() }
     }
 
     /// A word of which only the two ends are known. With `is_many`, it stands for any number of such words.
     pub fn between(prefix: impl Into<String>, suffix: impl Into<String>, is_many: bool, span: Span) -> Self {
-        let unknown = Unknown { suffix: suffix.into(), is_many, is_no_option: false, found: None };
+        let unknown = Unknown { suffix: suffix.into(), is_many, ..Unknown::default() };
         Self { unknown: Some(Box::new(unknown)), ..Self::new(prefix, span) }
     }
 
@@ -61,6 +64,23 @@ impl Word {
     pub(super) fn being_no_option(mut self) -> Self {
         self.unknown.get_or_insert_default().is_no_option = true;
         self
+    }
+
+    #[must_use]
+    pub(super) fn being_commit(mut self) -> Self {
+        self.unknown.get_or_insert_default().is_commit = true;
+        self
+    }
+
+    /// Whether it is the hash of a commit, or a range that starts with one, although it is not known which.
+    pub(super) fn is_commit(&self) -> bool {
+        self.unknown.as_ref().is_some_and(|unknown| unknown.is_commit)
+    }
+
+    /// The folder, if it comes from a glob that takes all that one holds.
+    pub fn whole_folder(&self) -> Option<&str> {
+        let path = self.known().map_or(self.prefix(), |path| path.trim_end_matches('/'));
+        self.takes_all.then(|| path.rfind('/').and_then(|slash| path.get(..=slash)).unwrap_or("."))
     }
 
     pub(super) fn found(&self) -> Option<&Found> {
@@ -114,7 +134,7 @@ impl Word {
     #[must_use]
     pub fn after(&self, length: usize) -> Self {
         let text = self.text.get(length..).unwrap_or_default().to_owned();
-        Self { text, unknown: self.unknown.clone(), span: self.span, is_match: false }
+        Self { text, unknown: self.unknown.clone(), span: self.span, ..Self::default() }
     }
 
     /// The last name of the program that it names, if that much is known.

@@ -104,6 +104,8 @@ pub enum CommandProblem {
         has_write_rules: bool,
     },
     Unreadable(String),
+    /// It copies or moves more entries than can be held against the write rules.
+    TooManyEntries,
     /// Its files are not all seen. `word` is the one at fault, unless that is the whole command.
     Unseen {
         word: Option<String>,
@@ -231,9 +233,10 @@ impl Cause {
             Self::Command { problem, .. } => match problem {
                 CommandProblem::Denied(_) => Reason::Denied,
                 CommandProblem::Asked(_) => Reason::Ask,
-                CommandProblem::MayMatch(_) | CommandProblem::Unreadable(_) | CommandProblem::Unseen { .. } => {
-                    Reason::Unknown
-                }
+                CommandProblem::MayMatch(_)
+                | CommandProblem::Unreadable(_)
+                | CommandProblem::TooManyEntries
+                | CommandProblem::Unseen { .. } => Reason::Unknown,
                 _ => Reason::NotAllowed,
             },
             Self::BudgetSpent(_) => Reason::Budget,

@@ -41,7 +41,7 @@ impl<'a> LineJudge<'a> {
 
     /// The parts whose files are not seen, unless they have an excuse.
     pub fn unseen(&self, tool: &[u16]) -> Verdict {
-        if self.rules.confines || self.scope.paths.as_ref().is_none_or(|paths| paths.unchecked.contains(tool)) {
+        if self.rules.confines || !lacks_excuse(self.scope, tool) {
             return Verdict::PERMIT;
         }
         let is_named =
@@ -121,4 +121,9 @@ impl<'a> LineJudge<'a> {
             self.level.verdict(Cause::Command { command: span.of(self.text).into(), problem })
         })
     }
+}
+
+/// Whether the scope has path rules, and does not let `tool` run with files that are not seen.
+pub fn lacks_excuse(scope: &Scope, tool: &[u16]) -> bool {
+    scope.paths.as_ref().is_some_and(|paths| !paths.unchecked.contains(tool))
 }

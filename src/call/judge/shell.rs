@@ -1,12 +1,14 @@
 //! The verdict of every level on a call that may run shell commands.
 
+use smallvec::SmallVec;
+
 use super::Judge;
-use super::line::LineJudge;
-use crate::projection::{Access, CommandLine, Files, LeftOut, Projection, Subtree, Target};
+use super::line::{LineJudge, lacks_excuse};
+use crate::projection::{Access, CommandLine, LeftOut, Projection, Subtree, Target};
 use crate::rules::paths::{DiskView, PathJudge, PathRules};
 use crate::scope::Scope;
 use crate::shell::{self, Line, LineTarget, ParseError};
-use crate::verdict::{Cause, CommandProblem, Level, Reason, Verdict};
+use crate::verdict::{Cause, CommandProblem, Level, PathCause, Reason, Verdict};
 
 /// A longer line may take milliseconds, so it counts as a search, which is not done on the event loop.
 const QUICK_LINE_BYTES: usize = 2 << 10;
@@ -105,15 +107,47 @@ impl Judge<'_> {
                 Cause::InCommand { command: command.into(), cause: cause.into() }
             })
         };
-        let targets = line.targets.iter().map(|seen| seen.target.clone()).collect();
-        let seen = self.files(&Files { targets, ..Files::default() }, levels, view);
+        let seen = self.targets_of_line(line, levels, view);
         if self.wanted.left_out && seen.reason().is_some() {
             self.leave_out_matches(line, levels, view);
         }
-        naming(&|target| Some(line.targets.get(target)?.command), seen).and(|| {
-            let mentions: Vec<_> = line.mentions.iter().map(|it| Target::new(&it.path, Access::Read, None)).collect();
-            let verdict = PathJudge::new(levels, view, false, false).judge_mentions(&mentions);
-            naming(&|mention| Some(line.mentions.get(mention)?.command), verdict)
+        naming(&|target| Some(line.targets.get(target)?.command), seen)
+            .and(|| {
+                let mentions: Vec<_> =
+                    line.mentions.iter().map(|it| Target::new(&it.path, Access::Read, None)).collect();
+                let verdict = PathJudge::new(levels, view, false, false).judge_mentions(&mentions);
+                naming(&|mention| Some(line.mentions.get(mention)?.command), verdict)
+            })
+            .and(|| {
+                Verdict::of_all(&line.endings, |it| {
+                    naming(&|_| Some(it.command), judge_ending(&it.target, levels, view))
+                })
+            })
+            .and(|| judge_unlisted_copy(text, line, levels))
+    }
+
+    /// Judges equal targets once. The verdict, and the entries to leave out, name the targets by their index in the line.
+    fn targets_of_line(&mut self, line: &Line, levels: &[(Level, &PathRules)], view: &DiskView<'_>) -> Verdict {
+        let (mut targets, mut indexes) = (Vec::<Target>::new(), Vec::<SmallVec<[usize; 2]>>::new());
+        let mut latest = foldhash::HashMap::default();
+        for (index, LineTarget { target, .. }) in line.targets.iter().enumerate() {
+            let at = latest.entry((&target.path, target.access, target.names_only)).or_insert(targets.len());
+            if targets.get(*at) != Some(target) {
+                *at = targets.len();
+                targets.push(target.clone());
+                indexes.push(SmallVec::new());
+            }
+            indexes.get_mut(*at).into_iter().for_each(|equal| equal.push(index));
+        }
+        let mut judge = PathJudge::new(levels, view, self.wanted.cites, self.wanted.left_out);
+        let verdict = judge.judge(&targets);
+        let equal = |target: usize| indexes.get(target).into_iter().flatten().copied();
+        for entry in judge.left_out.into_iter().flatten() {
+            self.left_out.extend(equal(entry.target).map(|target| LeftOut { target, ..entry.clone() }));
+        }
+        verdict.map_cause(|cause| match cause {
+            Cause::Path(cause) => Cause::Path(PathCause { target: equal(cause.target).next().unwrap_or(0), ..cause }),
+            other => other,
         })
     }
 
@@ -142,7 +176,23 @@ impl Judge<'_> {
     }
 }
 
-/// Whether the scope has path rules, and does not let `tool` run with files that are not seen.
-fn lacks_excuse(scope: &Scope, tool: &[u16]) -> bool {
-    scope.paths.as_ref().is_some_and(|paths| !paths.unchecked.contains(tool))
+/// The rest of the path may lead to a folder that an allow covers, so only a deny or an ask has a say.
+fn judge_ending(ending: &Target, levels: &[(Level, &PathRules)], view: &DiskView<'_>) -> Verdict {
+    let platform = view.disk.platform();
+    let Ok(path) = view.workspace.cwd.join(&ending.path, platform) else { return Verdict::PERMIT };
+    let target = [Target { path: path.native(platform).into_owned(), ..ending.clone() }];
+    Verdict::of_all(levels, |(level, rules)| {
+        let level = [(Level { asks_otherwise: false, ..*level }, *rules)];
+        let verdict = PathJudge::new(&level, view, false, false).judge(&target);
+        if verdict.reason() == Some(Reason::NotAllowed) { Verdict::PERMIT } else { verdict }
+    })
+}
+
+/// A write rule could match one of the new paths that were not listed.
+fn judge_unlisted_copy(text: &str, line: &Line, levels: &[(Level, &PathRules)]) -> Verdict {
+    let Some(command) = line.unlisted_copy.and_then(|index| line.commands.get(index)) else { return Verdict::PERMIT };
+    let cares = |rules: &PathRules| rules.write.deny.is_some() || rules.write.ask.is_some();
+    Verdict::of_all(levels.iter().filter(|(_, rules)| cares(rules)), |(level, _)| {
+        level.verdict(Cause::Command { command: command.span.of(text).into(), problem: CommandProblem::TooManyEntries })
+    })
 }

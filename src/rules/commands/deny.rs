@@ -59,7 +59,7 @@ impl DenyList {
                 let program = Pattern::new(folded(first.program().unwrap_or_default()).into_owned());
                 // A `*` in the program's place may be several words.
                 let rest = if program.is_any_run() { &words } else { rest };
-                let tokens = Tokens::new(&program.text, rest);
+                let tokens = Tokens::new(&program.text, rest, None);
                 let has_doubt = tokens.operands.iter().any(|operand| operand.is_optional);
                 for takes_values in [false, true].into_iter().take(1 + usize::from(has_doubt)) {
                     let wanted = Wanted::new(&tokens, takes_values, rule.is_exact);
@@ -106,13 +106,15 @@ impl DenyList {
         if of_program.is_none() && self.index.others.is_empty() {
             return None;
         }
-        let (tokens, spelt) = (Tokens::new(&name, words), program.program().unwrap_or_default());
+        let (tokens, spelt) =
+            (Tokens::new(&name, words, command.folder.as_ref()), program.program().unwrap_or_default());
         let mut candidates = self.index.others.clone();
         if let Some(rules) = of_program {
             let operands: Option<foldhash::HashSet<&str>> =
                 tokens.operands.iter().map(|operand| operand.word.known()).collect();
             match operands {
-                Some(operands) => {
+                Some(mut operands) => {
+                    operands.extend(tokens.operands.iter().flat_map(|it| &it.spellings).map(String::as_str));
                     candidates.extend(operands.iter().flat_map(|word| rules.wanting(word)).chain(&rules.general));
                 }
                 None => candidates.extend(&rules.all),

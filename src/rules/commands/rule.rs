@@ -112,6 +112,7 @@ impl CommandRule {
         let after = text.trim().get(step.span.end..).unwrap_or_default().trim_start_matches(' ');
         let Node::Simple { assignments, words } = &step.node else { return Err(RuleError::NotSimple) };
         match step.then {
+            _ if assignments.iter().any(|it| it.index.is_some()) => return Err(RuleError::NotSimple),
             Separator::And => return Err(RuleError::Operator("&&")),
             Separator::Or => return Err(RuleError::Operator("||")),
             Separator::Pipe => return Err(RuleError::Operator("|")),

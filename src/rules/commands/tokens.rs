@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::rule::WILDCARD;
+use crate::disk::{Location, Platform};
 use crate::shell::Word;
 use crate::shell::programs::{Entry, ProgramOption, Takes, look_up};
 
@@ -23,6 +24,8 @@ pub struct Operand<'w> {
     pub is_optional: bool,
     pub may_be_option: bool,
     pub is_file: bool,
+    /// Other ways to write a file: the folder for `folder/*`, and the absolute path.
+    pub spellings: Vec<String>,
 }
 
 #[derive(Default)]
@@ -34,6 +37,7 @@ pub struct Tokens<'w> {
 struct Reader<'w> {
     tokens: Tokens<'w>,
     rest: std::slice::Iter<'w, Word>,
+    folder: Option<&'w Location>,
     entry: Option<&'static Entry>,
     /// The program, once `entry` is its subcommand.
     parent: Option<&'static Entry>,
@@ -44,11 +48,19 @@ struct Reader<'w> {
 }
 
 impl<'w> Tokens<'w> {
-    /// `words` follow the program.
-    pub fn new(program: &str, words: &'w [Word]) -> Self {
+    /// `words` follow the program, which runs in `folder`.
+    pub fn new(program: &str, words: &'w [Word], folder: Option<&'w Location>) -> Self {
         let (tokens, rest, entry) = (Self::default(), words.iter(), look_up(program));
-        let mut reader =
-            Reader { tokens, rest, entry, parent: None, may_be_value: false, has_options: true, has_operand: false };
+        let mut reader = Reader {
+            tokens,
+            rest,
+            folder,
+            entry,
+            parent: None,
+            may_be_value: false,
+            has_options: true,
+            has_operand: false,
+        };
         while let Some(word) = reader.rest.next() {
             let may_be_value = std::mem::take(&mut reader.may_be_value);
             let is_whole = word.known().is_some() || word.prefix().contains('=');
@@ -138,12 +150,20 @@ impl<'w> Reader<'w> {
         let may_be_option = self.has_options && word.may_be_option();
         let is_optional = may_be_value || may_be_option || word.is_many();
         self.may_be_value = may_be_option;
-        self.tokens.operands.push(Operand {
-            word,
-            is_optional,
-            may_be_option,
-            is_file: self.entry.is_some_and(Entry::takes_files),
-        });
+        let is_file = self.entry.is_some_and(Entry::takes_files);
+        let spellings = if is_file { self.spellings(&word) } else { Vec::new() };
+        self.tokens.operands.push(Operand { word, is_optional, may_be_option, is_file, spellings });
+    }
+
+    fn spellings(&self, file: &Word) -> Vec<String> {
+        let absolute = |path: &str| {
+            let location = self
+                .folder
+                .map_or_else(|| Location::parse(path, Platform::CURRENT), |it| it.join(path, Platform::CURRENT));
+            Some(location.ok()?.native(Platform::CURRENT).replace('\\', "/"))
+        };
+        let paths = file.known().into_iter().chain(file.whole_folder()).filter_map(absolute);
+        paths.chain(file.whole_folder().map(|folder| plain_path(folder).into_owned())).collect()
     }
 
     fn operand(&mut self, word: &'w Word, may_be_value: bool) {
@@ -166,8 +186,9 @@ impl<'w> Reader<'w> {
             self.has_operand |= !is_optional;
             spelling = self.refspec(spelling);
         }
+        let spellings = if is_file { self.spellings(word) } else { Vec::new() };
         let word = if spelling == text { Cow::Borrowed(word) } else { Cow::Owned(Word::new(spelling, word.span)) };
-        self.tokens.operands.push(Operand { word, is_optional, may_be_option: false, is_file });
+        self.tokens.operands.push(Operand { word, is_optional, may_be_option: false, is_file, spellings });
     }
 
     /// For `git push`, `+branch` forces and `:branch` deletes.

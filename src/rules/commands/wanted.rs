@@ -15,7 +15,13 @@ pub enum Found {
 }
 
 impl Found {
-    pub fn of(pattern: &Pattern, word: &Word, home: Option<&Location>) -> Self {
+    /// A rule with a wildcard is held only against the word itself, or `/*` would match every file.
+    fn of_file(pattern: &Pattern, file: &Operand, home: Option<&Location>) -> Self {
+        let is_named = !pattern.text.contains(WILDCARD) && file.spellings.iter().any(|it| pattern.matches(it, home));
+        if is_named { Self::Surely } else { Self::of(pattern, &file.word, home) }
+    }
+
+    fn of(pattern: &Pattern, word: &Word, home: Option<&Location>) -> Self {
         match (pattern.may_match(word, home), word.known()) {
             (false, _) => Self::No,
             (true, None) if !pattern.is_any_run() => Self::Possibly,
@@ -92,8 +98,7 @@ impl Wanted {
         if missing > 0 && (unknown().next().is_none() || !self.has_operands(tokens, true, home)) {
             return Found::No;
         }
-        let files =
-            self.files.iter().map(|file| tokens.operands.iter().map(|it| Found::of(file, &it.word, home)).max());
+        let files = self.files.iter().map(|file| tokens.operands.iter().map(|it| Found::of_file(file, it, home)).max());
         let anywhere =
             self.anywhere.iter().map(|pattern| words.iter().map(|word| Found::of(pattern, word, home)).max());
         let mut found = Found::Surely;

@@ -64,14 +64,23 @@ impl<'w> Arguments<'w> {
 
     /// Gives the index of the option's last word.
     fn long(&mut self, word: &'w Word, index: usize, options: &'static Options) -> Option<usize> {
-        match word.prefix().split_once('=') {
-            Some((name, _)) => {
-                let option = options.get(name).filter(|it| matches!(it.takes, Takes::Attached | Takes::Value))?;
-                self.push(option, Some(Cow::Owned(word.after(name.len() + 1))), index);
-                Some(index)
-            }
-            None => self.with_next_words(options.get(word.known()?)?, index),
+        let (name, has_value) = match word.prefix().split_once('=') {
+            Some((name, _)) => (name, true),
+            None => (word.known()?, false),
+        };
+        let option = options.get(name).or_else(|| {
+            // It may be short for an option of the table, or be one that the table lacks.
+            let completed = options.completing(name)?;
+            self.faults.push((word.span, Cause::Option));
+            Some(completed)
+        })?;
+        if !has_value {
+            return self.with_next_words(option, index);
         }
+        matches!(option.takes, Takes::Attached | Takes::Value).then(|| {
+            self.push(option, Some(Cow::Owned(word.after(name.len() + 1))), index);
+            index
+        })
     }
 
     fn cluster(&mut self, word: &'w Word, index: usize, options: &'static Options) -> Option<usize> {
@@ -79,6 +88,9 @@ impl<'w> Arguments<'w> {
             let option = options.short(letter).or_else(|| options.get("-#").filter(|_| letter.is_ascii_digit()))?;
             if option.takes == Takes::Nothing {
                 self.push(option, None, index);
+            } else if self.options.last().is_some_and(|last| last.index == index && last.option.is("-#")) {
+                // In `head -20c` the letter is a unit, and takes no value.
+                return None;
             } else if at + 1 < word.prefix().len() {
                 self.push(option, Some(Cow::Owned(word.after(at + 1))), index);
                 return Some(index);
@@ -130,6 +142,12 @@ impl<'w> Arguments<'w> {
     pub fn tail(&self, skipped: usize) -> (usize, &'w [Word]) {
         let start = self.words.len() - self.operands.len() + skipped;
         (start, self.words.get(start..).unwrap_or_default())
+    }
+
+    /// How far from the end the last word of each option that takes text lies. The last word of all lies at 1.
+    pub fn texts(&self) -> impl Iterator<Item = usize> {
+        let texts = self.options.iter().filter(|given| given.option.takes_text && self.faults.is_empty());
+        texts.map(|given| self.words.len() - given.index - usize::from(matches!(given.value, Some(Cow::Borrowed(_)))))
     }
 
     /// The place in the line just after the word at `index`, if no later word comes from the same text.

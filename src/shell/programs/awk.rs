@@ -12,7 +12,7 @@ const REACHING: [&str; 7] = ["system", "getline", "ARGV", "ARGC", "SYMTAB", "ext
 
 pub fn awk(arguments: &Arguments, usage: &mut Usage) {
     let mut files = arguments.operands.as_slice();
-    if let Some((script, rest)) = files.split_first().filter(|_| !arguments.has("-f")) {
+    if let Some((script, rest)) = files.split_first().filter(|_| !arguments.has_any(&["-f", "-e"])) {
         files = rest;
         match script.known().filter(|_| !script.is_match) {
             Some(text) if is_self_contained(text) => {}
@@ -23,10 +23,14 @@ pub fn awk(arguments: &Arguments, usage: &mut Usage) {
             text => usage.doubt_all(script.span, if text.is_some() { Cause::Script } else { Cause::Word }),
         }
     }
+    let is_in_place = arguments.values("-i").any(|library| library.prefix().contains("inplace"));
     for word in files {
         let name = name_length(word.prefix());
         if name == 0 || word.prefix().as_bytes().get(name) != Some(&b'=') {
             usage.operand(word, Access::Read);
+            if is_in_place {
+                usage.file(word, Access::Write);
+            }
         }
     }
 }

@@ -1,16 +1,18 @@
 //! `cp`, `mv` and `ln`, which put each source at a destination, or inside it.
 
+use std::io::ErrorKind;
+
 use super::arguments::Arguments;
 use super::usage::{Link, Usage};
 use crate::disk::{EntryKind, Platform, Step, resolve_text};
 use crate::projection::{Access, Subtree, Target};
 use crate::shell::{Cause, Effect, Word};
 
-/// The entries of a folder past this many are described as a whole, and not one by one.
-const MOST_ENTRIES: usize = 2048;
+/// The entries of a folder that is copied or moved are judged one by one, up to this many.
+const MOST_ENTRIES: usize = 20_000;
 
 /// Calls `each` with every source, and the paths at which it may arrive.
-fn each_source(arguments: &Arguments, usage: &mut Usage, mut each: impl FnMut(&Word, &[String], &mut Usage)) {
+pub fn each_source(arguments: &Arguments, usage: &mut Usage, mut each: impl FnMut(&Word, &[String], &mut Usage)) {
     usage.raise(Effect::Changes);
     let here = usage.here();
     let (sources, destination) = match (arguments.value("-t"), arguments.operands.as_slice()) {
@@ -24,6 +26,9 @@ fn each_source(arguments: &Arguments, usage: &mut Usage, mut each: impl FnMut(&W
         usage.doubt(destination.span, Cause::Word);
     }
     let path = usage.path(destination);
+    if path.is_none() {
+        usage.note_ending(destination, &Target::new("", Access::Write, None));
+    }
     let is_folder = arguments.has("-t") || sources.len() > 1 || sources.iter().any(|source| source.found().is_some());
     let (is_itself, is_inside) = path.as_deref().map_or((false, false), |path| match usage.ground.kind(path) {
         _ if arguments.has("-T") => (true, false),
@@ -62,9 +67,9 @@ fn each_source(arguments: &Arguments, usage: &mut Usage, mut each: impl FnMut(&W
 }
 
 /// Adds the paths beneath `source`, from there. `None` if there may be others.
-fn add_entries(source: &str, paths: &mut Vec<String>, usage: &Usage) -> Option<()> {
+fn add_entries(source: &str, paths: &mut Vec<String>, usage: &mut Usage) -> Option<()> {
     let disk = usage.ground.disk?;
-    let found = resolve_text(disk, source).ok()?;
+    let found = resolve_text(disk, source).inspect_err(|_| usage.done.has_unlisted_entries = true).ok()?;
     let is_folder = found.entry.is_some_and(|entry| entry.kind == EntryKind::Folder);
     let may_differ = is_folder || found.entry.is_none() || usage.ground.may_path_be_gone(source);
     let mut is_whole = !(usage.ground.has_changed() && may_differ);
@@ -76,15 +81,21 @@ fn add_entries(source: &str, paths: &mut Vec<String>, usage: &Usage) -> Option<(
             is_whole &= kind != EntryKind::Symlink && !name.contains('\0');
             if paths.len() <= MOST_ENTRIES { Step::Continue } else { Step::Stop }
         });
-        listed.ok().filter(|()| paths.len() <= MOST_ENTRIES)?;
+        is_whole &= listed.is_ok();
+        // The program cannot read such a folder either.
+        if paths.len() > MOST_ENTRIES || listed.is_err_and(|error| error.kind() != ErrorKind::PermissionDenied) {
+            usage.done.has_unlisted_entries = true;
+            return None;
+        }
     }
     is_whole.then_some(())
 }
 
 /// Writes `places`, and beneath them what `source` holds. A rule with a wildcard sees a new file only by its own path.
-fn write_tree(source: &Word, places: &[String], usage: &mut Usage) {
+pub fn write_tree(source: &Word, places: &[String], usage: &mut Usage) {
     let (from, mut entries) = (source.known().and_then(|_| usage.path(source)), Vec::new());
-    let listed = from.as_deref().filter(|_| usage.done.targets.len() < 4 * MOST_ENTRIES);
+    usage.done.has_unlisted_entries |= usage.done.targets.len() > 4 * MOST_ENTRIES;
+    let listed = from.as_deref().filter(|_| !usage.done.has_unlisted_entries);
     let is_whole = listed.and_then(|from| add_entries(from, &mut entries, usage)).is_some();
     for place in places {
         let rest = (!is_whole).then(|| Subtree { follows_links: true, ..Subtree::default() });

@@ -111,6 +111,17 @@ pub fn strings(arguments: &Arguments, usage: &mut Usage) {
     }
 }
 
+/// `less` and `more` take a command of their own after a `+`, which may start a shell.
+pub fn pager(arguments: &Arguments, usage: &mut Usage) {
+    for word in &arguments.operands {
+        if word.prefix().starts_with('+') {
+            usage.doubt_all(word.span, Cause::Script);
+        } else {
+            usage.operand(word, Access::Read);
+        }
+    }
+}
+
 pub fn dd(arguments: &Arguments, usage: &mut Usage) {
     for word in &arguments.operands {
         match word.prefix().split_once('=') {

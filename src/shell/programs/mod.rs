@@ -3,6 +3,7 @@
 
 mod arguments;
 mod awk;
+mod changing;
 mod copy;
 mod files;
 mod find;
@@ -17,6 +18,7 @@ mod table;
 mod usage;
 mod variables;
 mod wrappers;
+mod xargs;
 
 pub(super) use ground::{Ground, LONGEST_FOLDER, PIPE, is_stream};
 pub use options::{Options, ProgramOption, Takes};
@@ -25,3 +27,4 @@ pub(super) use usage::{Done, Inner, Input, Link, Runs, Usage};
 pub use variables::is_harmless_variable;
 pub(super) use variables::steers_programs;
 pub(super) use wrappers::joined;
+pub(super) use xargs::Printed;

@@ -23,6 +23,8 @@ pub struct ProgramOption {
     pub takes: Takes,
     /// What the program does with the file that the value names.
     pub(super) opens: Option<Access>,
+    /// Whether the value is text, and so names no file even though the program's files are not known.
+    pub(super) takes_text: bool,
     /// Whether it makes the program do what the table does not describe.
     pub(super) is_undescribed: bool,
 }
@@ -54,6 +56,7 @@ impl Options {
     /// | `--color=?` | may have a value in the same word |
     /// | `--arg==` | takes two values |
     /// | `-f=<`, `-o=>` | reads, or writes, the file that its value names |
+    /// | `-m='` | takes text, in a program whose other words may name files |
     /// | `--pre=!`, `-c!` | makes the program's files unknown |
     /// | `--stat/--raw` | is either of two that do the same to files |
     /// | `-#` | is a number, as in `head -20` |
@@ -70,8 +73,11 @@ impl Options {
                 _ => (Takes::Value, None),
             };
             let (key, is_undescribed) = (names.split([',', '/']).next().unwrap_or(names), marks.ends_with('!'));
+            let takes_text = marks.starts_with("='");
             options.may_change |= is_undescribed || opens == Some(Access::Write);
-            for option in names.split('/').map(|names| ProgramOption { names, key, takes, opens, is_undescribed }) {
+            for option in
+                names.split('/').map(|names| ProgramOption { names, key, takes, opens, takes_text, is_undescribed })
+            {
                 options.by_name.extend(option.names().map(|name| (name, option)));
             }
         }

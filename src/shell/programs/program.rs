@@ -17,7 +17,7 @@ pub enum Operands {
     /// It shows their names and sizes.
     Listed,
     Described(Describe),
-    /// Its files are not known. The entry only gives command rules the names of its options.
+    /// The table does not say. Its options may still name files.
     Unknown,
 }
 
@@ -36,6 +36,7 @@ pub enum Grammar {
 }
 
 #[derive(Clone, Copy)]
+#[expect(clippy::struct_excessive_bools, reason = "Each is a column of the table.")]
 pub struct Program {
     /// Separated by spaces.
     pub names: &'static str,
@@ -51,6 +52,10 @@ pub struct Program {
     pub takes_files: bool,
     /// Whether no option and no operand can make it change anything.
     pub only_reads: bool,
+    /// Whether the table says all that it does. If not, it counts as outside the table, and the files that it names are judged too.
+    pub is_whole: bool,
+    /// Whether its plain words are mostly the names of subcommands, branches, packages and the like.
+    pub takes_names: bool,
     pub subcommands: &'static [Program],
 }
 
@@ -66,6 +71,8 @@ const fn program(names: &'static str, options: &'static [&'static str], operands
         grammar: Grammar::Gnu,
         takes_files,
         only_reads,
+        is_whole: !matches!(operands, Operands::Unknown),
+        takes_names: false,
         subcommands: &[],
     }
 }
@@ -121,6 +128,14 @@ impl Program {
 
     pub const fn taking_files(self) -> Self {
         Self { takes_files: true, ..self }
+    }
+
+    pub const fn taking_names(self) -> Self {
+        Self { takes_names: true, ..self }
+    }
+
+    pub const fn doing_more(self) -> Self {
+        Self { is_whole: false, ..self }
     }
 
     pub const fn only_reading(self) -> Self {

@@ -63,8 +63,8 @@ pub fn rg(arguments: &Arguments, usage: &mut Usage) {
     let names_only = arguments.has("--files");
     let roots = files(arguments, names_only || arguments.has_any(&["-e", "-f"]), usage);
     // After `<` it may search the folder all the same: omp's version always, and ripgrep unless that is a plain file.
-    let is_piped =
-        *usage.input == Input::Pipe || (matches!(usage.input, Input::Text(_)) && usage.ground.dialect == Dialect::Bash);
+    let is_piped = matches!(usage.input, Input::Pipe(_))
+        || (matches!(usage.input, Input::Text(_)) && usage.ground.dialect == Dialect::Bash);
     let reads_input = is_piped && !names_only && !arguments.values("-f").any(|file| file.is("-"));
     if roots.is_empty() && (reads_input || arguments.has_any(&["--version", "--help", "--type-list"])) {
         return;

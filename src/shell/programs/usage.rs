@@ -1,11 +1,14 @@
 //! Collects what one command does, as the table describes it.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use super::arguments::Arguments;
 use super::ground::{Ground, is_stream};
 use super::program::{Grammar, Operands};
 use super::table::{Entry, look_up};
+use super::xargs::Printed;
 use crate::disk::{Location, Platform};
 use crate::projection::{Access, Subtree, Target};
 use crate::shell::narrow::Search;
@@ -22,7 +25,8 @@ const MOST_FILTER_BYTES: usize = 16 << 20;
 pub enum Input {
     /// Whatever surrounds the command, which is not followed.
     Inherited,
-    Pipe,
+    /// With the files whose names come through it, if those are known.
+    Pipe(Option<Rc<Printed>>),
     File,
     /// A here-document or a here-string.
     Text(Word),
@@ -74,6 +78,18 @@ pub struct Done {
     pub unseen: Vec<(Span, Cause)>,
     pub inners: Vec<Inner>,
     pub links: Vec<Link>,
+    /// As `Line::endings`.
+    pub endings: Vec<Target>,
+    /// Whether it copies or moves more entries than were listed.
+    pub has_unlisted_entries: bool,
+    /// The files whose names it prints, if it prints nothing else.
+    pub printed: Option<Printed>,
+    /// The listing whose files it gives to the command that it runs.
+    pub follows: Option<Rc<Printed>>,
+    /// The words that name no file, by how far from the end they lie. The last word lies at 1.
+    pub texts: BTreeSet<usize>,
+    /// As `Program::takes_names`.
+    pub takes_names: bool,
     /// The files to which an option sends the output, as a redirection would.
     pub writes: Vec<Word>,
     /// Whether `inners` are the work of a program outside the table.
@@ -124,11 +140,23 @@ impl<'u> Usage<'u> {
     }
 
     pub(super) fn describe_as(&mut self, entry: &'static Entry, words: &[Word]) {
+        let before = self.done.unseen.len();
+        self.done.takes_names |= entry.program.takes_names;
+        self.describe_words(entry, words);
+        if !entry.program.is_whole {
+            // Whoever excuses the program excuses whatever is not known about its words too.
+            self.done.unseen.truncate(before);
+            self.outside_table();
+        }
+    }
+
+    fn describe_words(&mut self, entry: &'static Entry, words: &[Word]) {
         let program = entry.program;
         match (program.operands, program.grammar) {
             (Operands::Printed, _) => {}
+            _ if !program.is_whole && self.ground.disk.is_none() => {}
             (Operands::Reported, _) => self.raise(Effect::Reads),
-            (Operands::Unknown, _) => self.outside_table(),
+
             (Operands::Described(describe), Grammar::Expression) => {
                 describe(&Arguments { words, ..Arguments::default() }, self);
             }
@@ -170,14 +198,17 @@ impl<'u> Usage<'u> {
             }
             Operands::Printed | Operands::Reported | Operands::Unknown => {}
         }
+        self.done.texts.extend(arguments.texts());
         // Whoever excuses a program outside the table excuses its options too.
         if self.done.unseen.iter().skip(before).any(|(_, cause)| *cause == Cause::Program) {
             return;
         }
         for given in &arguments.options {
             if let (Some(access), Some(value)) = (given.option.opens, &given.value) {
-                self.operand(value, access);
-                if access == Access::Write && entry.is_subcommand {
+                if access == Access::Read || entry.program.is_whole || !value.is("-") {
+                    self.operand(value, access);
+                }
+                if access == Access::Write && entry.is_subcommand && entry.program.is_whole {
                     self.done.writes.push(value.clone().into_owned());
                 }
             }
@@ -215,7 +246,7 @@ impl<'u> Usage<'u> {
         self.doubt_all(self.span, Cause::Program);
     }
 
-    /// As `file`, for a program that takes `-` for its input or output.
+    /// As `file`, for a program that takes `-` for its input.
     pub(super) fn operand(&mut self, word: &Word, access: Access) {
         if access != Access::Read || !word.is("-") {
             self.file(word, access);
@@ -246,9 +277,30 @@ impl<'u> Usage<'u> {
         if let Some(found) = word.found() {
             return super::find::touch_found(self, found, &target);
         }
-        if let Some(path) = self.path(word).or_else(|| self.path_in_known_folder(word)) {
+        let path = self.path(word);
+        if path.is_none() {
+            self.note_ending(word, &target);
+        }
+        if let Some(path) = path.or_else(|| self.path_in_known_folder(word)) {
             let search = search.map(|search| Search { matched: word.is_match.then(|| word.clone()), ..search });
             self.add(Target { path, ..target }, word.is_match, search);
+        }
+    }
+
+    /// Notes what is known of the end of a path that is not known as a whole.
+    pub(super) fn note_ending(&mut self, word: &Word, target: &Target) {
+        if self.ground.disk.is_none() || (word.known().is_some() && self.folder.is_some()) {
+            return;
+        }
+        let start = word.prefix().rsplit('/').next().unwrap_or_default();
+        let text = word.known().map_or_else(|| [start, "…", word.suffix()].concat(), str::to_owned);
+        let end = text.rsplit("../").next().unwrap_or_default();
+        if !matches!(end, "" | "…" | "." | "..") {
+            let ending =
+                |access| Target { path: format!("/…/{end}"), access, names_only: target.names_only, subtree: None };
+            self.done.endings.push(ending(target.access));
+            // Only a file that exists can be deleted, and then it must not be one that may not be read.
+            self.done.endings.extend((target.access == Access::Delete).then(|| ending(Access::Read)));
         }
     }
 

@@ -3,7 +3,9 @@
 use crate::shell::Word;
 
 /// They change how a program talks or what it builds for, and never what it runs or which files it opens.
-const HARMLESS: [&str; 36] = [
+const HARMLESS: &[&str] = &[
+    "CARGO_BUILD_JOBS",
+    "CARGO_INCREMENTAL",
     "CARGO_TERM_COLOR",
     "CGO_ENABLED",
     "CI",
@@ -13,7 +15,10 @@ const HARMLESS: [&str; 36] = [
     "COLUMNS",
     "DEBIAN_FRONTEND",
     "DEBUG",
+    "DO_NOT_TRACK",
     "FORCE_COLOR",
+    "GH_NO_UPDATE_NOTIFIER",
+    "GH_PROMPT_DISABLED",
     "GIT_AUTHOR_DATE",
     "GIT_COMMITTER_DATE",
     "GIT_OPTIONAL_LOCKS",
@@ -22,6 +27,7 @@ const HARMLESS: [&str; 36] = [
     "GOARCH",
     "GOMAXPROCS",
     "GOOS",
+    "GOTRACEBACK",
     "GREP_COLORS",
     "IFS",
     "LANG",
@@ -31,13 +37,17 @@ const HARMLESS: [&str; 36] = [
     "NODE_ENV",
     "NODE_NO_WARNINGS",
     "NO_COLOR",
+    "OMP_NUM_THREADS",
     "PYTHONDONTWRITEBYTECODE",
+    "PYTHONFAULTHANDLER",
     "PYTHONHASHSEED",
     "PYTHONIOENCODING",
     "PYTHONUNBUFFERED",
     "PYTHONUTF8",
     "RUST_BACKTRACE",
     "RUST_LOG",
+    "RUST_TEST_THREADS",
+    "SOURCE_DATE_EPOCH",
     "TERM",
     "TZ",
 ];
@@ -47,8 +57,16 @@ pub fn is_harmless_variable(name: &str, value: Option<&str>) -> bool {
     match name {
         "PAGER" | "GIT_PAGER" | "GH_PAGER" => matches!(value, Some("" | "cat")),
         "EDITOR" | "GIT_EDITOR" | "GIT_SEQUENCE_EDITOR" => matches!(value, Some("true" | ":")),
+        // A program fills these folders itself. Those that hold sources or scripts, such as `GOMODCACHE`, are not among them.
+        "GOCACHE" | "GOTMPDIR" | "GOLANGCI_LINT_CACHE" | "MYPY_CACHE_DIR" | "RUFF_CACHE_DIR" => {
+            value.is_some_and(is_temporary)
+        }
         _ => HARMLESS.contains(&name) || name.starts_with("LC_"),
     }
+}
+
+fn is_temporary(path: &str) -> bool {
+    ["/tmp/", "/private/tmp/", "/var/tmp/"].iter().any(|folder| path.starts_with(folder)) && !path.contains("..")
 }
 
 /// Whether it may make `program`, which the table describes, run or open something else.

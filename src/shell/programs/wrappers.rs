@@ -2,6 +2,7 @@
 
 use super::arguments::Arguments;
 use super::usage::{Inner, Input, Runs, Usage};
+use crate::projection::{Access, Target};
 use crate::shell::{Cause, Effect, Span, Word};
 
 /// The words as one script, as `eval` and `watch` join them.
@@ -15,7 +16,7 @@ pub fn joined(words: &[Word], whole: Span) -> Word {
 }
 
 /// The command that starts after the first `skipped` operands. If the wrapper's own words could not be read, it may be any.
-fn command_after(arguments: &Arguments, skipped: usize, usage: &Usage) -> Option<Inner> {
+pub(super) fn command_after(arguments: &Arguments, skipped: usize, usage: &Usage) -> Option<Inner> {
     let (start, words) = arguments.tail(skipped);
     let is_lost = !arguments.faults.is_empty() || arguments.operands.iter().take(skipped).any(|word| word.is_many());
     let words = if is_lost { vec![Word::anything(usage.span)] } else { words.to_vec() };
@@ -108,27 +109,6 @@ pub fn as_another_user(arguments: &Arguments, usage: &mut Usage) {
     usage.done.inners.push(Inner { folder, resets_variables: true, ..inner });
 }
 
-pub fn xargs(arguments: &Arguments, usage: &mut Usage) {
-    let Some(mut inner) = command_after(arguments, 0, usage) else { return };
-    let default = arguments.has("-i").then(|| Word::new("{}", usage.span));
-    let mark = ["-I", "-J", "-i"].into_iter().find_map(|option| arguments.value(option)).or(default.as_ref());
-    if let Runs::Words(words) = &mut inner.runs {
-        for word in words.iter_mut() {
-            match mark.map(Word::known) {
-                Some(Some(mark)) if !arguments.has("-J") => *word = with_mark_unknown(word, mark),
-                Some(Some(mark)) if !word.may_be(mark) => {}
-                Some(_) => *word = Word::anything(word.span),
-                None => {}
-            }
-        }
-        // A later `-n` or `-L` makes GNU's version drop the mark, and add the words at the end after all.
-        if mark.is_none() || arguments.has_any(&["-n", "-L", "-l", "-J"]) {
-            words.push(Word::anything(usage.span));
-        }
-    }
-    usage.done.inners.push(Inner { keeps_input: false, ..inner });
-}
-
 /// `word`, with text that is not known in the place of each `mark`.
 pub fn with_mark_unknown(word: &Word, mark: &str) -> Word {
     let prefix = word.prefix().split_once(mark).map(|(prefix, _)| prefix);
@@ -209,6 +189,7 @@ pub fn source(arguments: &Arguments, usage: &mut Usage) {
 /// A script in a file is a program of its own, unless the file is really a pipe.
 fn script_file(file: &Word, rest: &[Word], index: usize, usage: &mut Usage) {
     usage.outside_table();
+    usage.note_ending(file, &Target::new("", Access::Read, None));
     if ["dev/std", "dev/fd/", "proc/"].iter().any(|stream| file.prefix().contains(stream)) {
         runs_anything(usage, index);
     } else if file.program().is_some() && usage.done.inners.is_empty() {
@@ -224,7 +205,7 @@ fn shell_input(usage: &mut Usage, operands: Vec<Word>, may_be_posix: bool, index
             usage.done.inners.push(Inner::new(Runs::Script { script: script.clone(), arguments, may_be_posix }, index));
         }
         Input::File => usage.outside_table(),
-        Input::Pipe | Input::Inherited => runs_anything(usage, index),
+        Input::Pipe(_) | Input::Inherited => runs_anything(usage, index),
     }
 }
 
@@ -274,6 +255,17 @@ pub fn runs_option(arguments: &Arguments, usage: &mut Usage) {
     usage.outside_table();
     usage.done.is_runner = true;
     usage.done.inners.extend(arguments.values("--command").map(|text| script(text.clone(), arguments.last_option)));
+}
+
+/// GNU's `script` runs its option `--command`, and BSD's runs the words after its file.
+pub fn record(arguments: &Arguments, usage: &mut Usage) {
+    runs_option(arguments, usage);
+    let program = arguments.operands.get(1);
+    if let Some(start) =
+        program.and_then(|program| arguments.words.iter().position(|word| std::ptr::eq(word, *program)))
+    {
+        usage.done.inners.push(Inner::new(Runs::Words(arguments.words.iter().skip(start).cloned().collect()), start));
+    }
 }
 
 /// A program outside the table that runs what follows `--`, such as `mise exec`.

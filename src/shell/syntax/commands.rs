@@ -153,20 +153,26 @@ impl<'a> Parser<'a> {
 
     fn assignment(&mut self, assignments: &mut Vec<Assignment<'a>>) -> Parsed<bool> {
         let length = name_length(self.rest());
-        let appends = match (self.ahead(length), self.ahead(length + 1)) {
-            _ if length == 0 => return Ok(false),
-            (Some(b'='), _) => false,
-            (Some(b'+'), Some(b'=')) => true,
-            (Some(b'['), _) => return Err(self.unsupported("an assignment to one element of an array")),
-            _ => return Ok(false),
-        };
+        if length == 0
+            || !matches!(
+                (self.ahead(length), self.ahead(length + 1)),
+                (Some(b'=' | b'['), _) | (Some(b'+'), Some(b'='))
+            )
+        {
+            return Ok(false);
+        }
         let name = self.take(length);
-        self.at += 1 + usize::from(appends);
+        let index = self.eat("[").then(|| self.expression(b'[', b']')).transpose()?;
+        self.needs_bash |= index.is_some();
+        let appends = self.eat("+");
+        if !self.eat("=") {
+            return Err(self.unsupported("brackets in the name of a program"));
+        }
         let mut value = self.word()?;
         if value.parts.is_empty() && self.sees("(") {
             self.array(&mut value)?;
         }
-        assignments.push(Assignment { name, appends, value });
+        assignments.push(Assignment { name, index, appends, value });
         Ok(true)
     }
 
@@ -176,7 +182,7 @@ impl<'a> Parser<'a> {
         self.skip_lines()?;
         while self.sees_start_of_word() {
             if self.sees("[") {
-                return Err(self.unsupported("an assignment to one element of an array"));
+                return Err(self.unsupported("an index inside the parentheses of an array"));
             }
             elements.push(self.nested(Self::word)?);
             self.skip_lines()?;

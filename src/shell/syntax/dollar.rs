@@ -78,7 +78,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Arithmetic up to the `close` that matches an `open` already read.
-    fn expression(&mut self, open: u8, close: u8) -> Parsed<Vec<Part<'a>>> {
+    pub fn expression(&mut self, open: u8, close: u8) -> Parsed<Vec<Part<'a>>> {
         let (start, mut depth, mut parts) = (self.at, 0_usize, Parts::new());
         loop {
             match self.peek() {

@@ -85,6 +85,8 @@ pub enum Node<'a> {
 #[derive(Debug)]
 pub struct Assignment<'a> {
     pub name: &'a str,
+    /// The index in `name[index]=value`.
+    pub index: Option<Vec<Part<'a>>>,
     pub appends: bool,
     pub value: Word<'a>,
 }

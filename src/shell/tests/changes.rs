@@ -46,6 +46,7 @@ fn a_search_gets_no_credit_for_ignore_files_that_may_change() {
         ("rm .gitignore; rg x", &format!("d:.gitignore {all}")),
         ("echo '!.env' > .ignore; rg x", &format!("w:.ignore {all}")),
         ("make; rg x", &format!("{all} ?Program")),
+        ("cd s && git checkout -- ..", "w:.{a.txt,s/a.ts,s/d/k.pem} ?Program"),
         ("git add -f out; git grep x out", "r:out{o.js} ?Program"),
     ]);
 }

@@ -13,7 +13,7 @@ fn a_wrapper_comes_before_what_it_runs() {
         ("/opt/x/env a", "/opt/x/env a; a"),
         ("xargs -n1 a b", "xargs -n1 a b; a b …"),
         ("xargs -I% a x%y z", "xargs -I% a x%y z; a x?y z"),
-        ("find s -exec a {} + -ok b {}.c \\;", "find s -exec a {} + -ok b {}.c ;; a s?; b ?.c"),
+        ("find s -exec a {} + -ok b {}.c \\;", "find s -exec a {} + -ok b {}.c ;; a s…; b ?.c"),
         ("find -odd -exec a \\;", "find -odd -exec a ;; a"),
         ("fd -x a b", "fd -x a b; a b …"),
         ("bash -o pipefail -ec 'a $1' x y", "bash -o pipefail -ec <a $1> x y; a y"),
@@ -27,6 +27,8 @@ fn a_wrapper_comes_before_what_it_runs() {
             "python3 -um a -c b; a -c b; python -c c; arch -arm64 d; d; op run -- e; e",
         ),
         ("su -c a; flock f -c b; git rebase -x c", "su -c a; a; flock f -c b; b; git rebase -x c; c"),
+        ("git rebase --exe a; script -q f b -c", "git rebase --exe a; a; script -q f b -c; b -c"),
+        ("sh -c 'a {b,c}'; bash -c 'd {e,f}'", "sh -c <a {b,c}>; a b c; a {b,c}; bash -c <d {e,f}>; d e f"),
         ("git submodule foreach a; parallel b ::: c", "git submodule foreach a; a; parallel b ::: c; b …"),
     ]);
 }
@@ -88,6 +90,10 @@ fn a_command_that_the_line_does_not_spell_may_be_any() {
         "x=$(a); : ${!x}",
         ": ${x@P}",
         "RANDOM=$(a)",
+        "x=$(a); y[x]=1",
+        "y[$(a)]=1",
+        "declare -a x='($(b) y=()'",
+        "declare -a x+='($(b))'",
         "a; : $((_))",
         "f() { : $(($1)); }; f \"$(a)\"",
     ] {
@@ -106,6 +112,8 @@ fn a_command_that_the_line_does_not_spell_may_be_any() {
         "for ((i=0; i<3; i++)); do a $i; done",
         "declare -a x=(a b)",
         "trap b EXIT",
+        "for i in 1 2; do x[i + 1]=$(a); x[$i]+=b; done",
+        "declare -A x; x[key]=1",
     ] {
         assert!(!is_hidden(line), "{line}");
     }
@@ -135,6 +143,7 @@ fn a_command_knows_whether_it_changes_anything() {
     for line in [
         "echo $X",
         "cd s",
+        "pwd",
         "a=1",
         "head -20",
         "sort | uniq -c",
@@ -154,7 +163,6 @@ fn a_command_knows_whether_it_changes_anything() {
         "ls \"$X\"",
         "grep -r x *",
         "rg x",
-        "pwd",
         "env",
         "date +%s",
         "git log -p",
@@ -162,6 +170,7 @@ fn a_command_knows_whether_it_changes_anything() {
         "b=$(git branch --show-current); git log \"$b\"..HEAD",
         "git branch -a",
         "find . -exec cat {} +",
+        "find . -exec grep -e \"$X\" {} +",
     ] {
         assert_eq!(effect(line), Effect::Reads, "{line}");
     }
@@ -188,6 +197,10 @@ fn a_command_knows_whether_it_changes_anything() {
         "xargs rm",
         "find . -exec rm {} +",
         "find $X",
+        "find . -exec echo $X \\;",
+        "find . -exec echo \"$X\" -delete -name \\;",
+        "xxd a -p",
+        "less '+!a' b",
         "cat < /dev/tcp/h/1",
         "set -a",
         "tee f",
@@ -243,6 +256,11 @@ fn the_words_of_an_unknown_program_are_mentions() {
             ("./x a --f=b -fc @d *.txt", "./x a --f=b b -fc c @d d a.txt b.txt"),
             ("cd s && git -C d add k.pem", "s/d/-C s/d/d s/d/add s/d/k.pem"),
             ("kubectl get s; npm s/", "get s/"),
+            ("git rm --cached a; git restore -S a; git reset -q a", "rm restore reset"),
+            ("git reset -p a; git reset --hard b", "reset -p a reset --hard b"),
+            ("git commit -am a --message=b -F c d; git checkout -b a", "commit -am m -F c d checkout -b"),
+            ("git commit --odd -m a", "commit --odd -m a"),
+            ("git branch -d s; git push a s", "branch -d push a"),
             ("$X .env; cat --odd a", ".env --odd a"),
             ("grep .env \"$F\"; echo .env", ""),
         ],
@@ -282,6 +300,28 @@ fn omp_changes_a_line_before_its_shell_reads_it() {
             ("cd / && cat .env", "r:/.env r:.env"),
             ("cd @s && cat x", "r:@s/x ?Folder"),
             ("cd s && true & cat x", "r:x r:s/x"),
+        ],
+    );
+}
+
+#[test]
+fn the_known_end_of_a_path_is_noted() {
+    let shell = Shell::bash();
+    let endings = |line: &str| {
+        let endings =
+            shell.line(line).endings.into_iter().map(|it| format!("{}:{}", it.target.access.name(), it.target.path));
+        endings.collect::<Vec<_>>().join(" ")
+    };
+    check(
+        endings,
+        &[
+            (
+                r#"cat "$D/a" $D/b "s/$N.pem" "k$N" "$D/../c" "$F" a.txt"#,
+                "read:/…/…/a read:/…/…/b read:/…/….pem read:/…/k… read:/…/c",
+            ),
+            (r#"cd "$D" && cat a > b"#, "write:/…/b read:/…/a"),
+            (r#"cp a.txt "$D/a"; rm "$D/b""#, "write:/…/…/a delete:/…/…/b read:/…/…/b"),
+            (r#". "$D/a"; git show "$C:b""#, "read:/…/…/a read:/…/…/b"),
         ],
     );
 }

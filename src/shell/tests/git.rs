@@ -12,6 +12,7 @@ fn git_shows_the_files_that_it_tracks() {
         ("git diff -- ':(icase)S'", "r:.{a.txt,s/a.ts,s/d/k.pem}"),
         ("git diff --no-index out .env; git diff /x a.txt", "r:out{o.js} r:.env r:/x r:a.txt"),
         ("git diff --quiet --output=f", "w:f"),
+        ("git diff --word-diff-regex a.txt", "r:.{a.txt,s/a.ts,s/d/k.pem}"),
         ("git status -sb; git ls-files s", "n:.{a.txt,s/a.ts,s/d/k.pem} n:s{a.ts,d/k.pem}"),
         ("git status -uall b.txt; git ls-files -o out", "n:b.txt n:out{} n:out{o.js}"),
         ("git ls-tree HEAD s/; git ls-tree -r HEAD:s/d", "n:s{a.ts} n:s/d{k.pem}"),
@@ -77,4 +78,32 @@ fn only_the_reading_half_is_in_the_table() {
     ] {
         files(&[(line, "?Program")]);
     }
+}
+
+#[test]
+fn a_hash_may_name_any_file_that_is_tracked() {
+    let tracked = "r:.{a.txt,s/a.ts,s/d/k.pem}";
+    files(&[
+        ("git show -s 1a2b", tracked),
+        ("git show -s '1a2b^{blob}'", tracked),
+        ("git show -s v1-0-g1a2b", tracked),
+        ("git show 1a2b -- a.txt", &format!("r:a.txt {tracked}")),
+        ("git diff 1a2b a.txt", &format!("r:a.txt {tracked}")),
+        ("git grep x 1a2b -- a.txt", &format!("r:a.txt {tracked}")),
+        ("git show -s 1a2b^0 1a2b~ main; git log 1a2b; git diff 1a2b..HEAD a.txt", "r:a.txt"),
+    ]);
+    assert!(Shell::bash().files("git cat-file --batch").starts_with("r:.{.env,"));
+}
+
+#[test]
+fn a_commit_that_git_prints_names_no_file() {
+    files(&[
+        ("git diff $(git merge-base HEAD main) -- a.txt", "r:a.txt"),
+        ("c=$(git rev-parse HEAD); git diff \"$c\"...origin/main a.txt", "r:a.txt"),
+        ("git diff $(git rev-parse .env) a.txt", "r:a.txt ?Word"),
+        ("git diff .e$(git merge-base a b)nv a.txt", "r:a.txt ?Word"),
+        ("git diff $(git merge-base a b)../x a.txt", "r:a.txt ?Word"),
+        ("git show -s $(git merge-base a b):.env", "?Word"),
+        ("git grep $(git merge-base a b) a.txt", "r:a.txt ?Word"),
+    ]);
 }

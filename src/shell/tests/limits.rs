@@ -1,4 +1,5 @@
 use super::Shell;
+use crate::disk::memory::MemoryDisk;
 use crate::shell::{Cause, Fault, analyse};
 
 fn fault(line: &str) -> Option<Fault> {
@@ -60,4 +61,14 @@ fn work_that_multiplies_is_cut_short() {
     }
     assert!(Shell::bash().files("for x in {1..40}{1..25} {1..25}; do cat -- $x; done").ends_with("?Word"));
     assert_eq!(Shell::bash().commands(&format!("a {}", "{b,c}".repeat(60))), "a …");
+}
+
+#[test]
+fn a_copy_names_each_new_path_or_says_that_it_cannot() {
+    let copy = |count| {
+        let disk = (0..count).fold(MemoryDisk::linux(), |disk, at| disk.file(&format!("/w/a/{at}")));
+        let line = Shell::on(disk).line("cp -r a b");
+        (line.targets.len() > count, line.unlisted_copy)
+    };
+    assert_eq!((copy(3_000), copy(20_001).1), ((true, None), Some(0)));
 }

@@ -9,6 +9,8 @@ fn options_are_told_from_files() {
         ("sort -rk 2 -o a b; uniq -f 1 c d; tee -a e", "r:b w:a r:c w:d w:e"),
         ("/usr/bin/cat a; ./cat b; CAT c", "r:a ?Program"),
         ("cat --odd a", "r:a ?Option"),
+        ("head -20c a; tail -5c b", "r:a r:b ?Option"),
+        ("sed --in-pl p a; sort --out b c", "r:a w:a r:c w:b ?Option"),
         ("wc --files0-from=a", "?Option"),
         ("sha256sum -c a", "r:a ?Option"),
         ("head -n \"$N\" a", "r:a"),
@@ -136,10 +138,27 @@ fn a_mac_may_have_either_version_of_a_program() {
         |line| shell.files(line),
         &[
             ("head a -n b", "r:a r:-n r:b"),
+            ("grep --context x a b", "r:b r:a"),
             ("base64 -i a -o b", "r:a w:b"),
             ("sed -i -e p f", "r:f w:f w:f-e"),
             ("cp -R s/d/ out", "r:s/d/{k.pem} w:out/d w:out/d/k.pem w:out/. w:out/./k.pem"),
             ("grep -r --include='*d*' x s", "r:s{d/k.pem}"),
         ],
     );
+}
+
+#[test]
+fn some_programs_outside_the_table_name_files_that_they_change() {
+    files(&[
+        ("install -m 644 a.txt s; install -d n", "w:s/a.txt w:n ?Program"),
+        ("rsync -at s/d out", "w:out/d w:out/d/k.pem ?Program"),
+        ("rsync -a --delete s/d/ out", "w:out w:out/k.pem d:out ?Program"),
+        ("rsync -a --exclude '*.pem' s/d out", "w:out/d ?Program"),
+        ("rsync -an s out; rsync -a s host:out; scp host:s/a.ts out", "w:out/a.ts ?Program"),
+        ("perl -0777 -pi.bak -e x a b; perl -i x.pl c; ruby -pi -e x d; perl -pe x e", "w:a w:b w:c w:d ?Program"),
+        ("awk -i inplace 1 a", "r:a w:a ?Option"),
+        ("gzip -9 a; gzip -c b; shred -n 1 c; patch -p1 d e", "d:a w:c w:d ?Program"),
+        ("curl -fsSLo a u; wget -qO- u; tar -czf b c; tar -xf d -C e; unzip f -d g", "w:a w:b w:e w:g ?Program"),
+        ("curl -o \"$F\" --odd u", "?Program"),
+    ]);
 }

@@ -1,4 +1,6 @@
 use super::{Shell, check, files};
+use crate::disk::memory::MemoryDisk;
+use crate::shell::testing::plant;
 
 #[test]
 fn grep_opens_what_its_filters_leave() {
@@ -68,6 +70,9 @@ fn find_touches_what_reaches_its_actions() {
         ("find s -name x -exec cp {} {}.bak \\;", "n:s{} r:s{} ?Word"),
         ("find -L . -name l -type d", "n:.{l}"),
         ("find out -fprint f", "w:f n:out{o.js}"),
+        ("find -H l -exec rm {} +", "n:l{k.pem} d:l{k.pem}"),
+        ("find s -name '*.ts' -exec uniq {} +", "n:s{a.ts} w:s{a.ts}"),
+        ("find s -name '*.ts' -exec env -C out cat {} +", "n:s{a.ts} ?Word"),
         ("find s -odd", "?Option"),
         ("find s -name $X", "?Word"),
     ]);
@@ -82,4 +87,51 @@ fn a_listing_shows_names() {
         ("tree -L 1 s; tree -I 'd|x' ./s", "n:s{a.ts} n:./s{a.ts}"),
         ("du -sh s; du -a out; stat -c %s .env", "n:s n:out{o.js} n:.env"),
     ]);
+}
+
+#[test]
+fn xargs_gets_the_files_of_a_listing() {
+    files(&[
+        ("find s -name '*.ts' | xargs grep -l x", "n:s{a.ts} r:s{a.ts}"),
+        ("find s -name '*.ts' -print0 2>/dev/null | xargs -0 rm", "n:s{a.ts} d:s{a.ts}"),
+        ("find s -name '*.ts' | xargs -I% sed -n p %", "n:s{a.ts} r:s{a.ts}"),
+        ("git ls-files '*.ts' | xargs wc -l", "n:.{s/a.ts} r:.{s/a.ts}"),
+        ("cd s; find d -type f | xargs rg x", "n:s/d{k.pem} r:s/d{k.pem} r:s{a.ts,d/k.pem}"),
+        ("cd s; find d -type f | xargs -r rg x", "n:s/d{k.pem} r:s/d{k.pem}"),
+        ("find out | xargs cat > c", "n:out{o.js} w:c r:out{o.js}"),
+        ("find out | xargs cat > out/c", "n:out{o.js} w:out/c r:out{o.js} ?ChangedGlob"),
+        ("make; find out | xargs cat", "n:out{o.js} r:out{o.js} ?Program ?ChangedGlob"),
+    ]);
+    for line in [
+        "find out -print0 | xargs cat",
+        "find out | xargs -0 cat",
+        "find out | xargs -d o cat",
+        "find out -ls | xargs cat",
+        "find out 2>&1 | xargs cat",
+        "find out | sed s/o/x/ | xargs cat",
+        "find out | env -C s xargs cat",
+        "{ echo .env; find out; } | xargs cat",
+        "f() { echo .env; find out; }; f | xargs cat",
+    ] {
+        files(&[(line, "n:out{o.js} ?Word")]);
+    }
+    files(&[
+        ("git ls-files -s a.txt | xargs cat", "n:a.txt ?Word"),
+        ("git -C s ls-files a.ts | xargs cat", "n:s/a.ts ?Word"),
+    ]);
+}
+
+#[test]
+fn a_name_that_xargs_would_split_may_be_any() {
+    let shell = Shell::on(plant(MemoryDisk::linux()).file("/w/out/a .env/b"));
+    check(
+        |line| shell.files(line),
+        &[
+            ("find out -name b | xargs cat", "n:out{a .env/b} r:out{a .env/b} ?Word"),
+            ("find out -name b | xargs -I% cat %", "n:out{a .env/b} r:out{a .env/b} ?Word"),
+            ("find out/a* -name b | xargs cat", "n:out/a .env{b} r:out/a .env{b} ?Word"),
+            ("find out -name b -print0 | xargs -0 cat", "n:out{a .env/b} r:out{a .env/b}"),
+            ("find out -name o.js | xargs cat", "n:out{o.js} r:out{o.js}"),
+        ],
+    );
 }

@@ -192,7 +192,8 @@ impl Walker<'_> {
         let count =
             arguments.iter().take_while(|word| word.known().is_some_and(|text| text.starts_with(['-', '+']))).count();
         let (options, names) = arguments.split_at(count);
-        let has = |letters: &str| options.iter().any(|option| option.prefix().contains(|it| letters.contains(it)));
+        let given: foldhash::HashSet<char> = options.iter().flat_map(|option| option.prefix().chars()).collect();
+        let has = |letters: &str| letters.chars().any(|letter| given.contains(&letter));
         // Integers and references evaluate what they are given, and an exported function replaces a program.
         if has("if") || (has("n") && builtin != "export") {
             self.add_hidden_command(call.span);
@@ -204,10 +205,15 @@ impl Walker<'_> {
             let value = rest.strip_prefix('=').map(|_| word.after(name.len() + 1));
             // For an array, a value in parentheses is expanded once more.
             let is_array = has("aA") || matches!(state.get(name), Some(Value::List(_)));
-            let is_literal = word.span.of(self.text).contains("=(");
+            let is_literal = word
+                .span
+                .of(self.text)
+                .strip_prefix(name)
+                .is_some_and(|it| it.starts_with("=(") || it.starts_with("+=("));
+            let assigned = rest.find('=').map(|at| word.after(name.len() + at + 1));
             let hides = is_array
                 && !is_literal
-                && value.as_ref().is_some_and(|it| it.known().is_none_or(|text| text.starts_with('(')));
+                && assigned.is_some_and(|it| it.known().is_none_or(|text| text.starts_with('(')));
             if name.is_empty()
                 || word.is_many()
                 || hides

@@ -5,10 +5,11 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::Walker;
+use super::commands::Call;
 use crate::disk::{Disk, EntryKind, Location, Step, resolve, resolve_text};
 use crate::glob::Glob;
 use crate::projection::{Access, Filter, Source, Target};
-use crate::shell::programs::Link;
+use crate::shell::programs::{Link, Printed};
 use crate::shell::{Cause, Span, Word};
 
 /// Pairs of a glob and a written file that are compared. Past that, every such glob counts as changed.
@@ -66,6 +67,24 @@ impl Changes {
 impl Walker<'_> {
     pub(super) fn has_written_since(&self, first_target: usize) -> bool {
         self.line.targets.iter().skip(first_target).any(|it| it.target.access != Access::Read)
+    }
+
+    /// `xargs` has been told the files of a listing, which holds only while the line makes no new one.
+    pub(super) fn note_followed(&mut self, printed: &Printed, xargs: Call) {
+        let Some((disk, glob)) = self.ground.disk.zip(Glob::plain("*")) else { return };
+        for start in &printed.found {
+            let folder = resolve_text(disk, start.word.prefix()).map(|found| found.real).unwrap_or_default();
+            // The redirections of `xargs` count as another part of the line than the command that it runs.
+            let (command, pattern) = (xargs.command + 1, Word::anything(xargs.span));
+            self.changes.listings.push(Listing {
+                command,
+                is_claimed: true,
+                pattern,
+                folder,
+                glob: glob.clone(),
+                is_last: false,
+            });
+        }
     }
 
     pub(super) fn doubt_what_changes(&mut self) {
@@ -220,7 +239,8 @@ impl Walker<'_> {
         };
         let writers: Vec<_> =
             self.line.targets.iter().filter(|it| changes(&it.target)).map(|it| it.command).take(2).collect();
-        for it in &mut self.line.targets {
+        // `git restore` and its kin change only what is tracked, and their work is not all seen in any case.
+        for it in self.line.targets.iter_mut().filter(|it| it.target.is_read()) {
             let is_changed = self.changes.follows_unknown_program(it.command)
                 || writers.iter().any(|writer| *writer == it.command || self.changes.may_precede(*writer, it.command));
             if let Some(subtree) = it.target.subtree.as_mut().filter(|_| is_changed) {

@@ -1,14 +1,14 @@
 //! Simple commands, and the commands that they wrap.
 
+use super::redirections::keeps_output;
 use super::source::{Origin, Source};
 use super::state::{Outcome, Place, State, Value};
 use super::variables::{environment, reaches_programs};
 use super::{Walked, Walker};
 use crate::shell::narrow::Search;
-use crate::shell::programs::Input;
-use crate::shell::programs::{Done, Entry, Inner, Runs, Usage, look_up, steers_programs};
+use crate::shell::programs::{Done, Inner, Input, Runs, Usage, steers_programs};
 use crate::shell::syntax::{self, Assignment, Part, Step, name_length};
-use crate::shell::{Cause, Effect, Mention, Span, Word, Wrapper};
+use crate::shell::{Cause, Effect, Ending, Span, Word, Wrapper};
 
 /// A command about to run.
 #[derive(Clone, Copy)]
@@ -20,9 +20,6 @@ pub struct Call<'c> {
     pub origin: Origin,
     pub input: &'c Input,
 }
-
-/// No path is longer.
-const LONGEST_MENTION: usize = 4096;
 
 impl Walker<'_> {
     pub(super) fn simple(
@@ -52,8 +49,12 @@ impl Walker<'_> {
         let (command, first_target) = (self.add_command(Vec::new(), span), self.line.targets.len());
         self.changes.claim_listings(first_listing, command);
         self.note_redirections(command, &opened, &state);
+        self.printed = None;
         let call = Call { command, words: &words, span, origin: source.origin, input: &opened.input };
         let mut outcome = self.run(call, state, true)?;
+        // A function or a wrapper may print more than the listing that it runs last.
+        let is_alone = self.line.commands.len() == command + 1 && keeps_output(&step.redirections);
+        self.printed = self.printed.take().filter(|_| is_alone);
         if self.omp_lifts_cd(Some(step), source) {
             outcome = self.with_lifted_cd(&words, &before, outcome);
         }
@@ -92,6 +93,7 @@ impl Walker<'_> {
     /// Notes what the command does. The caller gives it its words afterwards, which saves a copy.
     pub(super) fn run(&mut self, call: Call, state: State, finds_functions: bool) -> Walked<Outcome> {
         self.note_environment(call.command, &state);
+        self.line.commands.get_mut(call.command).into_iter().for_each(|it| it.folder = state.folder().cloned());
         let Some((program, arguments)) = call.words.split_first() else { return Ok(Outcome::same(state)) };
         if let Some(name) = program.known() {
             match function_named(name, &state).filter(|_| finds_functions) {
@@ -120,6 +122,10 @@ impl Walker<'_> {
         {
             self.note_mentions(call, &done, &state);
         }
+        self.printed = done.printed.take().filter(|_| done.unseen.is_empty());
+        if let Some(printed) = done.follows.take() {
+            self.note_followed(&printed, call);
+        }
         let (inners, is_runner) = (std::mem::take(&mut done.inners), done.is_runner);
         self.note_usage(call.command, done, call.origin);
         let mut outcome = Outcome::same(state.clone());
@@ -137,7 +143,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn note_environment(&mut self, command: usize, state: &State) {
-        if let Some(command) = self.line.commands.get_mut(command).filter(|_| !state.bindings.is_empty()) {
+        if let Some(command) = self.line.commands.get_mut(command) {
             command.variables = environment(state);
         }
     }
@@ -154,7 +160,13 @@ impl Walker<'_> {
             self.assign(&mut state, name, Value::of(value), true, outer.span)?;
         }
         match inner.runs {
-            Runs::Words(words) => {
+            Runs::Words(mut words) => {
+                // The paths that `find` has found may be relative, and then lead elsewhere from another folder.
+                if inner.folder.is_some() && inner.keeps_input {
+                    for word in words.iter_mut().filter(|word| word.found().is_some()) {
+                        *word = Word::between(word.prefix(), "", word.is_many(), word.span);
+                    }
+                }
                 self.spend(words.iter().map(|word| word.prefix().len() + super::WORK_PER_ITEM).sum(), outer.span)?;
                 let ends = words.first().zip(words.last());
                 let span = ends.map_or(outer.span, |(first, last)| Span {
@@ -176,7 +188,13 @@ impl Walker<'_> {
                 };
                 state.set("0", name, false);
                 state.set("@", list, false);
-                self.script_of(&script, outer.origin, state, may_be_posix)
+                let before = self.expanded_braces;
+                let outcome = self.script_of(&script, outer.origin, state.clone(), may_be_posix)?;
+                // On some systems `sh` is bash, and on others it is dash.
+                if may_be_posix && self.expanded_braces > before {
+                    self.script_of(&script, outer.origin, State { keeps_braces: true, ..state }, may_be_posix)?;
+                }
+                Ok(outcome)
             }
         }
     }
@@ -195,6 +213,8 @@ impl Walker<'_> {
             }
             self.doubt(command, span, cause);
         }
+        self.line.endings.extend(done.endings.into_iter().map(|target| Ending { target, command }));
+        self.line.unlisted_copy = self.line.unlisted_copy.or(done.has_unlisted_entries.then_some(command));
         self.changes.links.extend(done.links.into_iter().map(|link| (command, link)));
         for mut target in done.targets {
             target.command = command;
@@ -204,36 +224,6 @@ impl Walker<'_> {
                 .map(|(search, enclosure)| Box::new(Search { enclosure, ..*search }));
             self.ground.note_change(&target.target);
             self.line.targets.push(target);
-        }
-    }
-
-    fn note_mentions(&mut self, call: Call, done: &Done, state: &State) {
-        if !self.sees_files() {
-            return;
-        }
-        let takes_names = call.words.first().and_then(|it| look_up(it.program()?)).is_some_and(Entry::takes_names);
-        let folder = done.folder.as_ref().or(state.folder());
-        for (index, word) in call.words.iter().enumerate() {
-            let Some(text) =
-                word.known().filter(|text| text.len() < LONGEST_MENTION && (index > 0 || text.contains('/')))
-            else {
-                continue;
-            };
-            // `kubectl get secrets` does not mean a folder of that name.
-            let is_folder = || self.ground.absolute(folder, text).is_ok_and(|path| self.ground.is_folder(&path));
-            if takes_names && !text.contains(['/', '.']) && is_folder() {
-                continue;
-            }
-            // Programs also take `--file=PATH`, `-fPATH`, `@PATH` and `file://PATH`.
-            let value = text.split_once('=').map(|(_, value)| value);
-            let attached = text.strip_prefix('-').filter(|rest| !rest.starts_with('-')).and_then(|rest| rest.get(1..));
-            let marked = value.unwrap_or(text).strip_prefix('@').or_else(|| text.strip_prefix("file://"));
-            let paths = [Some(text), value, attached, marked].into_iter().flatten();
-            let paths = paths.filter(|path| {
-                !path.is_empty() && !path.contains('\n') && path.split('/').all(|name| name.len() < 256)
-            });
-            let paths = paths.filter_map(|path| self.ground.absolute(folder, path).ok());
-            self.line.mentions.extend(paths.map(|path| Mention { path, command: call.command }));
         }
     }
 }

@@ -2,13 +2,14 @@
 
 use super::pieces::Piece;
 use super::source::Source;
-use super::state::{State, Value};
+use super::state::{Name, State, Value};
 use super::{Walked, Walker, braces};
 use crate::shell::syntax::{self, Part, name_length};
 use crate::shell::{Span, Word, pattern};
 
 /// A word in the making.
 #[derive(Clone, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "Each piece of the word sets its own.")]
 struct Field {
     text: String,
     /// The text with its quoted wildcards escaped.
@@ -17,9 +18,14 @@ struct Field {
     unknown: Option<(usize, usize)>,
     /// An empty word counts only if it has quotes.
     is_quoted: bool,
-    /// Whether each unknown piece is a name, and whether an unquoted one may leave no word at all.
+    /// The name, if that is its one unknown piece.
+    name: Option<Name>,
+    /// Whether each unknown piece is a name.
     has_only_names: bool,
+    /// Whether an unquoted name may leave no word at all.
     may_vanish: bool,
+    /// Whether it lies at the edge of a value that may be split, and so counts only if it has text of its own.
+    adjoins_split: bool,
 }
 
 impl Field {
@@ -34,16 +40,34 @@ impl Field {
         self.is_quoted = true;
     }
 
-    fn push_name(&mut self, prefix: &str, is_quoted: bool) {
-        let has_only_names = self.has_only_names || self.unknown.is_none();
-        self.push_quoted(prefix);
+    fn push_name(&mut self, name: &Name, is_quoted: bool) {
+        let is_first = self.unknown.is_none();
+        let has_only_names = self.has_only_names || is_first;
+        self.push_quoted(if let Name::Other(prefix) = name { prefix } else { "" });
         self.push_unknown();
-        (self.has_only_names, self.may_vanish) = (has_only_names, !is_quoted);
+        (self.name, self.has_only_names, self.may_vanish) =
+            (is_first.then(|| name.clone()), has_only_names, !is_quoted);
     }
 
     fn push_unknown(&mut self) {
-        self.has_only_names = false;
+        (self.name, self.has_only_names) = (None, false);
         self.unknown = Some((self.unknown.map_or(self.text.len(), |(first, _)| first), self.text.len()));
+    }
+
+    /// Whether it is a commit, or a range such as `COMMIT..HEAD`. Other text could name a file if git prints nothing.
+    fn is_commit(&self) -> bool {
+        let is_branch = |end: &str| end.starts_with(char::is_alphanumeric) && !end.contains(['.', ':']);
+        let is_range = self.text.starts_with("..") && is_branch(self.text.trim_start_matches('.'));
+        self.name == Some(Name::Commit) && self.unknown == Some((0, 0)) && (self.text.is_empty() || is_range)
+    }
+
+    /// Whether it is a glob such as `folder/*`.
+    fn takes_all(&self) -> bool {
+        let pattern = self.pattern.trim_end_matches('/');
+        let (folder, name) = pattern.rsplit_once('/').unwrap_or(("", pattern));
+        matches!(name, "*" | "**" | ".*" | ".[!.]*" | ".[^.]*" | ".??*")
+            && self.unknown.is_none()
+            && pattern::literal(folder).is_some()
     }
 
     fn has_wildcards(&self) -> bool {
@@ -62,6 +86,7 @@ impl Field {
         }
         let (prefix, suffix) = (self.text.get(..first).unwrap_or_default(), self.text.get(last..).unwrap_or_default());
         let word = Word::between(prefix, suffix, is_glob || (self.may_vanish && self.text.is_empty()), span);
+        let word = if self.is_commit() && !is_glob { word.being_commit() } else { word };
         if self.has_only_names && !is_glob && !self.text.starts_with('-') { word.being_no_option() } else { word }
     }
 }
@@ -106,9 +131,10 @@ impl Walker<'_> {
     }
 
     fn expand_braces(&mut self, pieces: &[Piece], span: Span, state: &State, into: &mut Vec<Word>) -> Walked<()> {
-        if !braces::has_braces(pieces) {
+        if state.keeps_braces || !braces::has_braces(pieces) {
             return self.split(pieces, span, state, into);
         }
+        self.expanded_braces += 1;
         // Bash expands braces first, so that `$a{b,c}` reads `$ab` and `$ac`.
         let extends_name = |pair: &[Piece]| match pair {
             [Piece::Unquoted(_) | Piece::Name { .. }, Piece::Bare(next)] => {
@@ -200,17 +226,20 @@ impl Walker<'_> {
                     }
                 }
                 Piece::Unknown { splits: false, .. } => field.push_unknown(),
-                Piece::Name { prefix, is_quoted } if *is_quoted || splits_at_blanks => {
-                    field.push_name(prefix, *is_quoted);
+                Piece::Name { name, is_quoted } if *is_quoted || splits_at_blanks => {
+                    field.push_name(name, *is_quoted);
                 }
                 Piece::Break => self.finish(std::mem::take(&mut field), span, state, into)?,
                 Piece::Unquoted(_) | Piece::Unknown { .. } | Piece::Name { .. } => {
-                    if !field.text.is_empty() {
-                        field.push_unknown();
-                        self.finish(field, span, state, into)?;
+                    // Of the words that it may become, the first has the text before it, and the last the text after it.
+                    field.push_unknown();
+                    field.adjoins_split = true;
+                    self.finish(std::mem::take(&mut field), span, state, into)?;
+                    if !into.last().is_some_and(|last| *last == Word::anything(span)) {
+                        into.push(Word::anything(span));
                     }
-                    into.push(Word::anything(span));
-                    return Ok(());
+                    field.push_unknown();
+                    field.adjoins_split = true;
                 }
             }
         }
@@ -219,9 +248,10 @@ impl Walker<'_> {
 
     fn finish(&mut self, field: Field, span: Span, state: &State, into: &mut Vec<Word>) -> Walked<()> {
         let is_glob = field.has_wildcards();
-        if field.text.is_empty() && field.unknown.is_none() && !field.is_quoted {
+        if field.text.is_empty() && (field.adjoins_split || (field.unknown.is_none() && !field.is_quoted)) {
             return Ok(());
         }
+        let (first, takes_all) = (into.len(), is_glob && field.takes_all());
         match (is_glob && field.unknown.is_none())
             .then(|| self.glob(&field.pattern, &field.clone().into_word(true, span), state))
             .flatten()
@@ -230,6 +260,7 @@ impl Walker<'_> {
             Some(matches) => into.extend(matches),
             None => into.push(field.into_word(is_glob, span)),
         }
+        into.iter_mut().skip(first).for_each(|word| word.takes_all = takes_all);
         self.spend(0, span)
     }
 }

@@ -1,6 +1,7 @@
 //! Lists, pipelines, conditions and loops.
 
 use std::mem::replace;
+use std::rc::Rc;
 
 use super::source::Source;
 use super::state::{Branch, Outcome, Place, State, Value};
@@ -60,12 +61,14 @@ impl Walker<'_> {
 
     fn pipeline(&mut self, pipeline: &[Step], source: &Source, state: State) -> Walked<Outcome> {
         if let [step] = pipeline {
-            return self.step(step, source, state, false);
+            return self.step(step, source, state, &Input::Inherited);
         }
         let (first, was_concurrent) = (self.line.commands.len(), replace(&mut self.is_concurrent, true));
-        let mut end = state.clone();
-        for (index, step) in pipeline.iter().enumerate() {
-            let outcome = self.step(step, source, state.clone(), index > 0)?;
+        let (mut end, mut input) = (state.clone(), Input::Inherited);
+        for step in pipeline {
+            let outcome = self.step(step, source, state.clone(), &input)?;
+            let is_one_command = matches!(step.node, Node::Simple { .. }) && state.places.len() == 1;
+            input = Input::Pipe(self.printed.take().filter(|_| is_one_command).map(Rc::new));
             // With `lastpipe`, the last command runs in this shell.
             if state.has_odd_options {
                 end = end.merge(&outcome.either());
@@ -77,24 +80,24 @@ impl Walker<'_> {
     }
 
     /// Follows `step` once for each folder that the shell may be in, so that globs and paths have one meaning.
-    fn step(&mut self, step: &Step, source: &Source, state: State, is_piped: bool) -> Walked<Outcome> {
+    fn step(&mut self, step: &Step, source: &Source, state: State, input: &Input) -> Walked<Outcome> {
         let span = source.origin.span(step.span);
         self.spend(state.size(), span)?;
         let has_words = matches!(step.node, Node::Simple { .. } | Node::For { .. } | Node::Test(_));
         if state.places.len() > 1 && (has_words || !step.redirections.is_empty()) {
-            return self.step_in_each_place(step, source, &state, is_piped);
+            return self.step_in_each_place(step, source, &state, input);
         }
-        let input = if is_piped { Input::Pipe } else { Input::Inherited };
+
         match &step.node {
-            Node::Simple { assignments, words } => self.simple(step, assignments, words, source, state, input),
+            Node::Simple { assignments, words } => self.simple(step, assignments, words, source, state, input.clone()),
             _ => self.nested(span, |walker| walker.redirected_compound(step, source, state)),
         }
     }
 
-    fn step_in_each_place(&mut self, step: &Step, source: &Source, state: &State, is_piped: bool) -> Walked<Outcome> {
+    fn step_in_each_place(&mut self, step: &Step, source: &Source, state: &State, input: &Input) -> Walked<Outcome> {
         let mut merged = Outcome::same(state.clone()).reached_if(false);
         for (index, place) in state.places.iter().enumerate() {
-            let outcome = self.step(step, source, state.at(place.clone()), is_piped)?;
+            let outcome = self.step(step, source, state.at(place.clone()), input)?;
             merged = if index == 0 { outcome } else { merged.merge(outcome) };
         }
         Ok(merged)

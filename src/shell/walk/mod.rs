@@ -9,6 +9,7 @@ mod fields;
 mod flow;
 mod folders;
 mod globs;
+mod mentions;
 mod omp;
 mod pieces;
 mod redirections;
@@ -17,7 +18,7 @@ mod source;
 mod state;
 mod variables;
 
-use super::programs::Ground;
+use super::programs::{Ground, Printed};
 use super::syntax::DEEPEST;
 use super::{Cause, Command, Effect, Fault, Invocation, Line, ParseError, Span, Unseen, Word};
 use crate::disk::{Disk, Location};
@@ -56,6 +57,10 @@ struct Walker<'a> {
     wrapper: Option<super::Wrapper>,
     /// Whether other parts of the line may run at the same time as this one.
     is_concurrent: bool,
+    /// How many words have had their braces expanded.
+    expanded_braces: usize,
+    /// The files whose names the last command prints, if it is a listing that `xargs` can follow.
+    printed: Option<Printed>,
     depth: usize,
     work_left: usize,
     /// Bytes of loops that may still be followed round by round.
@@ -91,6 +96,8 @@ fn walk_from(depth: usize, invocation: &Invocation, disk: Option<&dyn Disk>, hom
         set_later: foldhash::HashMap::default(),
         wrapper: None,
         is_concurrent: false,
+        expanded_braces: 0,
+        printed: None,
         depth,
         work_left: SPARE_WORK + WORK_PER_BYTE * invocation.line.len(),
         unrolling_left: flow::MOST_UNROLLED + invocation.line.len(),
@@ -128,7 +135,15 @@ impl Walker<'_> {
     /// Adds a command that has no effect yet, and gives its index.
     fn add_command(&mut self, words: Vec<Word>, span: Span) -> usize {
         let (variables, writes, wrapper) = (Vec::new(), Vec::new(), self.wrapper);
-        self.line.commands.push(Command { words, variables, wrapper, span, effect: Effect::Inert, writes });
+        self.line.commands.push(Command {
+            words,
+            variables,
+            wrapper,
+            folder: None,
+            span,
+            effect: Effect::Inert,
+            writes,
+        });
         self.line.commands.len() - 1
     }
 

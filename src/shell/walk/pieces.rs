@@ -1,12 +1,12 @@
 //! The first half of expanding a word: its variables and substitutions.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::redirections::keeps_output;
 use super::source::{Origin, Source};
-use super::state::{State, Value};
+use super::state::{Name, State, Value};
 use super::{Walked, Walker};
 use crate::shell::syntax::{Node, Operator, Parameter, Part, Separator, Step};
 use crate::shell::{Span, Word, pattern};
@@ -25,9 +25,8 @@ pub enum Piece<'t> {
         splits: bool,
         is_safe_in_arithmetic: bool,
     },
-    /// As `Value::Name`.
     Name {
-        prefix: Arc<str>,
+        name: Name,
         is_quoted: bool,
     },
     /// The edge between two elements of `"$@"`.
@@ -43,7 +42,7 @@ fn piece<'t>(value: &Value, is_quoted: bool) -> Piece<'t> {
         Value::Text(text) if is_quoted => Piece::Quoted(text.to_string().into()),
         Value::Text(text) => Piece::Unquoted(text.to_string()),
         Value::Number => NUMBER,
-        Value::Name(prefix) => Piece::Name { prefix: prefix.clone(), is_quoted },
+        Value::Name(name) => Piece::Name { name: name.clone(), is_quoted },
         _ => Piece::Unknown { splits: !is_quoted, is_safe_in_arithmetic: value.is_safe_in_arithmetic() },
     }
 }
@@ -157,13 +156,14 @@ impl Walker<'_> {
             (Some(["wc", "-l" | "-c" | "-w" | "-m"] | ["date", "+%s" | "+%s%N"] | ["nproc"]), _) => Value::Number,
             (Some(["mktemp"] | ["mktemp", "-d"]), []) if state.get("TMPDIR").is_none() => {
                 let prefix = std::env::temp_dir().join("tmp.").to_string_lossy().into_owned();
-                if prefix.contains([' ', '\\', '*', '?', '[']) { Value::Unknown } else { Value::Name(prefix.into()) }
+                if prefix.contains([' ', '\\', '*', '?', '[']) {
+                    Value::Unknown
+                } else {
+                    Value::Name(Name::Other(prefix.into()))
+                }
             }
-            (Some(["git", words @ ..]), _)
-                if prints_commit(words)
-                    && redirections.iter().all(|it| it.descriptor == Some(2) && it.operator == Operator::Write) =>
-            {
-                Value::Name("".into())
+            (Some(["git", words @ ..]), _) if keeps_output(redirections) => {
+                name_from_git(words).map_or(Value::Unknown, Value::Name)
             }
             _ => Value::Unknown,
         }
@@ -222,14 +222,17 @@ impl Walker<'_> {
     }
 }
 
-/// Whether git, given `words`, prints one commit or branch. `rev-parse` repeats a word that it does not know.
-fn prints_commit(words: &[&str]) -> bool {
+/// The one commit or branch that git prints, given `words`. `rev-parse` repeats a word that names a file.
+fn name_from_git(words: &[&str]) -> Option<Name> {
     let is_plain = |word: &&str| !word.starts_with(['-', '~']) && !word.contains(['*', '?', '[', '{', ':']);
+    let other = Name::Other("".into());
     match words {
-        ["branch", "--show-current"] => true,
-        ["rev-parse", "--short" | "--verify" | "--abbrev-ref", commit] => is_plain(commit),
-        ["merge-base" | "rev-parse", commits @ ..] => commits.iter().all(is_plain),
-        _ => false,
+        ["rev-parse", "HEAD"] | ["rev-parse", "--short" | "--verify", "HEAD"] => Some(Name::Commit),
+        ["merge-base", commits @ ..] => commits.iter().all(is_plain).then_some(Name::Commit),
+        ["branch", "--show-current"] => Some(other),
+        ["rev-parse", "--short" | "--verify" | "--abbrev-ref", commit] => is_plain(commit).then_some(other),
+        ["rev-parse", commits @ ..] => commits.iter().all(is_plain).then_some(other),
+        _ => None,
     }
 }
 

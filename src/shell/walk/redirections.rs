@@ -113,3 +113,8 @@ impl Walker<'_> {
         }
     }
 }
+
+/// Whether a command with these redirections prints just what it would without them.
+pub fn keeps_output(redirections: &[Redirection]) -> bool {
+    redirections.iter().all(|it| it.descriptor == Some(2) && it.operator == Operator::Write)
+}

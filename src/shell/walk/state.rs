@@ -29,14 +29,22 @@ pub struct Function {
     pub index: usize,
 }
 
+/// One word with no blank or wildcard, which is no option.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Name {
+    /// The hash of a commit.
+    Commit,
+    /// A branch or a temporary file, which starts with this text.
+    Other(Arc<str>),
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Value {
     Text(Arc<str>),
     /// An array, or the arguments.
     List(Rc<[Word]>),
     Number,
-    /// One word with this start and no blank or wildcard, which is no option: a commit, a branch, a temporary file.
-    Name(Arc<str>),
+    Name(Name),
     /// Not known, but the line had no way to put a command in it. So is every variable that the line has not set.
     Inherited,
     Unknown,
@@ -98,6 +106,7 @@ pub struct Binding {
 
 /// Cheap to copy, since each branch of the line takes its own.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::struct_excessive_bools, reason = "The line sets each by itself.")]
 pub struct State {
     pub places: Rc<[Place]>,
     pub bindings: Rc<Vec<Binding>>,
@@ -107,6 +116,8 @@ pub struct State {
     pub has_odd_variables: bool,
     /// Whether `HOME` may be another user's, or gone.
     pub has_unknown_home: bool,
+    /// Whether the shell leaves braces as they are, as dash does.
+    pub keeps_braces: bool,
 }
 
 impl State {
@@ -118,6 +129,7 @@ impl State {
             has_odd_options: false,
             has_odd_variables: false,
             has_unknown_home: false,
+            keeps_braces: false,
         }
     }
 
@@ -172,6 +184,7 @@ impl State {
     pub fn start_shell(&mut self) {
         Rc::make_mut(&mut self.bindings).retain(|it| !it.name.ends_with(')') && !matches!(&*it.name, "PWD" | "OLDPWD"));
         self.forget(|binding| !binding.is_exported);
+        self.keeps_braces = false;
         self.places =
             self.places.iter().map(|place| Place { folder: place.folder.clone(), ..Place::default() }).collect();
     }

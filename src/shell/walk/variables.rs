@@ -124,7 +124,7 @@ impl Walker<'_> {
         source: &Source,
         state: &mut State,
     ) -> Walked<()> {
-        let Assignment { name, appends, value } = assignment;
+        let Assignment { name, index, appends, value } = assignment;
         let span = source.origin.span(value.span);
         let new = if let [Part::Array(words)] = value.parts.as_slice() {
             let elements = self.expand_all(words, source, state)?;
@@ -136,12 +136,16 @@ impl Walker<'_> {
                 [Piece::Unknown { splits: false, is_safe_in_arithmetic: true }] if is_arithmetic(&value.parts) => {
                     Value::Number
                 }
-                [Piece::Name { prefix, .. }] => Value::Name(prefix.clone()),
+                [Piece::Name { name, .. }] => Value::Name(name.clone()),
                 [Piece::Unknown { is_safe_in_arithmetic: true, .. }] => Value::Inherited,
                 _ => Value::of(&self.join(&pieces, span, state)),
             }
         };
+        if let Some(index) = index {
+            self.arithmetic_parts(index, span, source, state)?;
+        }
         let value = match (state.get(name), new) {
+            _ if index.is_some() => Value::Unknown,
             (Some(Value::Text(old)), Value::Text(new)) if *appends => {
                 self.spend(old.len(), span)?;
                 Value::Text([&**old, &new].concat().into())

@@ -15,6 +15,7 @@ pub fn rule(problem: &CommandProblem) -> String {
         | CommandProblem::Redirection { .. } => "commands.allow".into(),
         CommandProblem::Unreadable(_) => "commands".into(),
         CommandProblem::Unseen { .. } => "paths".into(),
+        CommandProblem::TooManyEntries => "paths.write".into(),
     }
 }
 
@@ -53,7 +54,8 @@ pub fn words(command: &str, problem: &CommandProblem) -> Words {
         CommandProblem::Unreadable(why) => {
             (format!("cannot be read, since {why}"), "Correct it, or send shorter and simpler lines.".into())
         }
-        CommandProblem::Unseen { word, why, is_excusable } => {
+        CommandProblem::TooManyEntries => ("copies or moves more entries than can be held against paths.write".into(), "Take the folder in smaller parts, in separate calls.".into()),
+CommandProblem::Unseen { word, why, is_excusable } => {
             let part = word.as_ref().map_or("it".into(), |word| quoted(word));
             let remedy = if *is_excusable {
                 "Use a file tool or an everyday program such as cat, grep or sed, or report that the program needs commands.allow or commands.confine."

@@ -16,10 +16,16 @@ const PLAIN_OPTIONS: &str =
     "-true -xdev -mount -noleaf -daystart -warn -nowarn -ignore_readdir_race -quit --version --help";
 
 pub enum Action<'w> {
-    Print,
+    /// With the character after each path, if it prints nothing else.
+    Print(Option<char>),
     PrintTo(&'w Word),
     Delete,
-    Run { words: &'w [Word], index: usize, is_in_folder: bool },
+    Run {
+        words: &'w [Word],
+        index: usize,
+        is_in_folder: bool,
+        takes_many: bool,
+    },
 }
 
 /// Its paths are whole, as `find` prints them.
@@ -63,7 +69,7 @@ impl<'w> Expression<'w> {
         let Reader { mut expression, pruned, .. } = reader;
         expression.prints_by_default = expression.actions.is_empty();
         if expression.prints_by_default {
-            expression.actions.push((Action::Print, whole));
+            expression.actions.push((Action::Print(Some('\n')), whole));
         }
         if !expression.is_depth_first && !pruned.is_empty() {
             // An entry that is pruned may still reach an action itself.
@@ -163,8 +169,10 @@ impl<'w> Reader<'w> {
             "-type" => return Some(of_type(self.value()?)),
             "-false" => return Some(Filter::Never),
             "-prune" => self.pruned.push(self.reached()?),
-            "-print" | "-print0" | "-ls" => self.act(Action::Print)?,
-            "-printf" => self.value().and_then(|_| self.act(Action::Print))?,
+            "-print" => self.act(Action::Print(Some('\n')))?,
+            "-print0" => self.act(Action::Print(Some('\0')))?,
+            "-ls" => self.act(Action::Print(None))?,
+            "-printf" => self.value().and_then(|_| self.act(Action::Print(None)))?,
             "-fprint" | "-fprint0" | "-fls" | "-fprintf" => {
                 let file = self.value()?;
                 self.at += usize::from(name == "-fprintf");
@@ -194,7 +202,8 @@ impl<'w> Reader<'w> {
         let ends = |pair: &[Word]| matches!(pair, [before, end] if end.is(";") || (end.is("+") && before.is("{}")));
         let length = rest.windows(2).position(ends)? + 1;
         self.at += length + 1;
-        self.act(Action::Run { words: rest.get(..length)?, index, is_in_folder })
+        let takes_many = rest.get(length)?.is("+");
+        self.act(Action::Run { words: rest.get(..length)?, index, is_in_folder, takes_many })
     }
 }
 

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use super::arguments::Arguments;
 use super::usage::{Inner, Runs, Usage, are_too_many};
 use super::wrappers::with_mark_unknown;
+use super::xargs::Printed;
 use crate::disk::EntryKind;
 use crate::glob::Glob;
-use crate::projection::{Access, Filter, Subtree, Target};
+use crate::projection::{Access, Filter, Source, Subtree, Target};
 use crate::shell::narrow::{Exclusion, Search};
 use crate::shell::word::{Found, Start};
 use crate::shell::{Cause, Effect, Word};
@@ -71,17 +72,26 @@ pub fn find(arguments: &Arguments, usage: &mut Usage) {
         .iter()
         .map(|(action, picks)| (action, roots.iter().map(|root| start(root, picks)).collect()))
         .collect();
+    if let [(Action::Print(Some(end)), found)] = actions.as_slice()
+        && usage.ground.disk.is_some()
+    {
+        let (roots, folder) =
+            (roots.iter().map(|root| root.prefix().to_owned()).collect(), usage.folder.as_deref().cloned());
+        let found = with_absolute_paths(found.clone(), usage);
+        usage.done.printed = Some(Printed { found, roots, folder, ends_with_nul: *end == '\0' });
+    }
     for (action, found) in actions {
         match action {
-            Action::Print => touch_each(usage, found, &Target::listing("", None)),
+            Action::Print(_) => touch_each(usage, found, &Target::listing("", None)),
             Action::PrintTo(file) => {
                 usage.file(file, Access::Write);
                 touch_each(usage, found, &Target::listing("", None));
             }
             Action::Delete => touch_each(usage, found, &Target::new("", Access::Delete, None)),
-            Action::Run { words: command, index, is_in_folder } => {
+            Action::Run { words: command, index, is_in_folder, takes_many } => {
                 touch_each(usage, found.clone(), &Target::listing("", None));
-                run(command, *index, *is_in_folder, found, usage);
+                let entry = entry(found, *is_in_folder, *takes_many, usage);
+                run(command, *index, *is_in_folder, &entry, usage);
             }
         }
     }
@@ -105,22 +115,39 @@ fn touch_each(usage: &mut Usage, found: Found, target: &Target) {
     }
 }
 
-fn run(command: &[Word], index: usize, is_in_folder: bool, found: Found, usage: &mut Usage) {
+/// A root whose path is not known stays as it is, and is noted as not seen wherever it is touched.
+fn with_absolute_paths(mut found: Found, usage: &Usage) -> Found {
+    for Start { word, .. } in &mut found {
+        if let Some(Ok(path)) =
+            word.known().filter(|it| !it.is_empty()).map(|path| usage.ground.absolute(usage.folder.as_deref(), path))
+        {
+            *word = Word::new(path, usage.span);
+        }
+    }
+    found
+}
+
+/// The word that `{}` stands for.
+fn entry(found: Found, is_in_folder: bool, takes_many: bool, usage: &Usage) -> Word {
     // Every path starts as its root does, so it is no option.
     let prefix = match found.as_slice() {
         _ if is_in_folder => "./",
         [only] => only.word.prefix(),
         _ => "",
     };
-    let entry = Word::between(prefix, "", false, usage.span);
-    let absolute = |start: Start| Start {
-        word: usage.path(&start.word).map_or(start.word, |path| Word::new(path, usage.span)),
-        ..start
-    };
-    let found = Arc::new(found.into_iter().map(absolute).collect::<Found>());
+    Word::between(prefix, "", takes_many, usage.span).standing_for(Arc::new(with_absolute_paths(found, usage)))
+}
+
+fn run(command: &[Word], index: usize, is_in_folder: bool, entry: &Word, usage: &mut Usage) {
+    // A word that is not known may end the command, and what follows it is then more of the expression.
+    for (at, word) in command.iter().enumerate().filter(|(_, word)| word.may_be(";")) {
+        let may_go_on = |next: &Word| next.may_be_option() || ["(", ")", "!", ","].iter().any(|it| next.is(it));
+        if word.is_many() || command.get(at + 1).is_some_and(may_go_on) {
+            usage.doubt_all(word.span, Cause::Word);
+        }
+    }
     let words = command.iter().map(|word| {
-        let mut word_with_entry =
-            if word.is("{}") { entry.clone().standing_for(found.clone()) } else { with_mark_unknown(word, "{}") };
+        let mut word_with_entry = if word.is("{}") { entry.clone() } else { with_mark_unknown(word, "{}") };
         word_with_entry.span = word.span;
         word_with_entry
     });
@@ -130,12 +157,22 @@ fn run(command: &[Word], index: usize, is_in_folder: bool, found: Found, usage: 
 
 /// Adds `target` for each entry that `{}` stands for.
 pub fn touch_found(usage: &mut Usage, found: &Found, target: &Target) {
-    let found = found.iter().cloned().map(|Start { word, subtree, search }| {
+    // git lists no folders but links to them and submodules, which a program that enters folders would search too.
+    let is_from_git = found.iter().any(|start| start.subtree.source == Source::GitIndex);
+    if is_from_git && target.subtree.is_some() {
+        usage.doubt(usage.span, Cause::Word);
+    }
+    let found = found.iter().cloned().map(|Start { word, mut subtree, search }| {
         // A program opens what a link leads to, unless `find` has picked no link.
         let picks_links = !rules_out_links(&subtree.picks) && target.access != Access::Delete && !target.names_only;
         let follows_links =
             subtree.follows_links || picks_links || target.subtree.as_ref().is_some_and(|it| it.follows_links);
-        if target.subtree.is_none() || rules_out_folders(&subtree.picks) {
+        if target.subtree.is_none() || is_from_git || rules_out_folders(&subtree.picks) {
+            if picks_links && !subtree.follows_links {
+                let other_link =
+                    Filter::All(vec![Filter::Kind(EntryKind::Symlink), Filter::Not(subtree.picks.clone().into())]);
+                subtree.skips = Filter::Any(vec![subtree.skips, other_link]);
+            }
             return Start { word, subtree: Subtree { follows_links, ..subtree }, search };
         }
         let picks = with_all_beneath(&subtree.picks, word.prefix());

@@ -75,9 +75,8 @@ impl Repository {
     }
 }
 
-/// `git rm` and `git restore` do more than the table says, but the files that they name are seen.
+/// Adds the tracked files that `operands` name.
 fn change_named(operands: &[&Word], access: Access, usage: &mut Usage) {
-    usage.outside_table();
     let named: Vec<&Word> = operands.iter().copied().filter(|it| it.known().is_some()).collect();
     if let Some(repository) = Repository::of(usage).filter(|_| !named.is_empty()) {
         let shown = Shown {
@@ -92,9 +91,22 @@ fn change_named(operands: &[&Word], access: Access, usage: &mut Usage) {
     }
 }
 
+/// The subcommand changes only the index, and shows nothing of the files that it names.
+fn change_index(arguments: &Arguments, usage: &mut Usage) {
+    if arguments.faults.is_empty() && !arguments.has("-p") {
+        usage.done.texts.extend(1..arguments.words.len());
+    }
+}
+
+pub fn reset(arguments: &Arguments, usage: &mut Usage) {
+    if !arguments.has_any(&["--hard", "--merge", "--keep"]) {
+        change_index(arguments, usage);
+    }
+}
+
 pub fn rm(arguments: &Arguments, usage: &mut Usage) {
     if arguments.has_any(&["--cached", "-n"]) {
-        usage.outside_table();
+        change_index(arguments, usage);
     } else {
         change_named(&arguments.operands, Access::Delete, usage);
     }
@@ -102,7 +114,7 @@ pub fn rm(arguments: &Arguments, usage: &mut Usage) {
 
 pub fn restore(arguments: &Arguments, usage: &mut Usage) {
     if arguments.has("-S") && !arguments.has("-W") {
-        usage.outside_table();
+        change_index(arguments, usage);
     } else {
         change_named(&arguments.operands, Access::Write, usage);
     }
@@ -113,9 +125,4 @@ pub fn checkout(arguments: &Arguments, usage: &mut Usage) {
     let operands = if arguments.has_any(&["-b", "-B", "-d", "--orphan"]) { &[] } else { arguments.operands.as_slice() };
     let (_, paths) = reading::split_known(operands, arguments.dashes, usage);
     change_named(paths, Access::Write, usage);
-}
-
-pub fn mv(arguments: &Arguments, usage: &mut Usage) {
-    super::copy::mv(arguments, usage);
-    usage.outside_table();
 }

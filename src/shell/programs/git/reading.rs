@@ -3,17 +3,19 @@
 use super::Repository;
 use super::pathspecs::{self, Shown, path_of_object, touch_object};
 use crate::ignoring::IgnoreRules;
-use crate::projection::{Access, Source, Subtree};
+use crate::projection::{Access, Source, Subtree, Target};
 use crate::shell::narrow::Exclusion;
-use crate::shell::programs::arguments::Arguments;
+use crate::shell::programs::arguments::{Arguments, Given};
 use crate::shell::programs::usage::Usage;
-use crate::shell::{Cause, Word};
+use crate::shell::programs::xargs::Printed;
+use crate::shell::word::Start;
+use crate::shell::{Cause, LineTarget, Word};
 
 /// With one of these, the output depends on what the files hold.
-const PATCH_OPTIONS: [&str; 8] =
-    ["-p", "-U", "-c", "-S", "--check", "--word-diff", "--diff-merges", "--patch-with-stat"];
+const PATCH_OPTIONS: [&str; 9] =
+    ["-p", "-U", "-c", "-S", "--check", "--word-diff", "--word-diff-regex", "--diff-merges", "--patch-with-stat"];
 /// These print names, and no patch unless one is asked for too.
-const NAME_OPTIONS: [&str; 3] = ["--stat", "--name-only", "--dirstat"];
+const NAME_OPTIONS: [&str; 4] = ["--stat", "--stat-width", "--name-only", "--dirstat"];
 
 fn shown(arguments: &Arguments, names_only: bool, source: Source, starts_at_top: bool) -> Shown {
     let exclusion = Exclusion::Git { front: None, hashes: Vec::new() };
@@ -21,12 +23,25 @@ fn shown(arguments: &Arguments, names_only: bool, source: Source, starts_at_top:
     Shown { access: Access::Read, names_only, source, ignoring: None, starts_at_top, search }
 }
 
+/// Whether it names an object by its hash: `1a2b`, `1a2b^{blob}` or `v1-0-g1a2b`.
+fn is_hash(word: &Word) -> bool {
+    let name = word.known().unwrap_or_default();
+    let name = name.split_once("^{").filter(|(_, rest)| !rest.contains(':')).map_or(name, |(name, _)| name);
+    let digits = name.rsplit("-g").next().filter(|_| !name.contains(':')).unwrap_or_default();
+    digits.len() >= 4 && digits.bytes().all(|it| it.is_ascii_hexdigit())
+}
+
+/// A hash may be that of a file, which git then shows whatever the options and pathspecs say.
+fn touch_hashes(commits: &[&Word], repository: &Repository, shown: &Shown, usage: &mut Usage) {
+    if commits.iter().any(|word| is_hash(word)) {
+        let tracked = Shown { names_only: false, source: Source::GitIndex, starts_at_top: true, ..shown.clone() };
+        pathspecs::touch(&[], repository, &tracked, usage);
+    }
+}
+
 /// As `shown`, for a subcommand that is given `commits`. With `lists_commits`, it is to go on listing them all.
 fn shown_of(mut shown: Shown, arguments: &Arguments, commits: &[&Word], lists_commits: bool) -> Shown {
-    let is_hash = |word: &&&Word| {
-        word.known().is_some_and(|text| text.len() >= 4 && text.bytes().all(|it| it.is_ascii_hexdigit()))
-    };
-    let hashes = commits.iter().filter(is_hash).map(|word| word.span.end).collect();
+    let hashes = commits.iter().filter(|word| is_hash(word)).map(|word| word.span.end).collect();
     let front = arguments.end_of(0).filter(|_| lists_commits);
     // The words of one expansion cannot be told apart in the line.
     let are_apart = commits.windows(2).all(|pair| pair.first().map(|it| it.span) != pair.last().map(|it| it.span));
@@ -63,8 +78,14 @@ fn split<'a, 'w>(
     usage: &mut Usage,
 ) -> (&'a [&'w Word], &'a [&'w Word]) {
     let (commits, paths) = split_known(operands, dashes, usage);
-    for commit in commits.iter().filter(|commit| commit.known().is_none()) {
+    for commit in commits.iter().filter(|commit| commit.known().is_none() && !commit.is_commit()) {
         usage.doubt(commit.span, Cause::Word);
+        if let Some((_, path)) = commit.suffix().split_once(':') {
+            usage.note_ending(
+                &Word::between("", ["/", path].concat(), false, commit.span),
+                &Target::new("", Access::Read, None),
+            );
+        }
     }
     (commits, paths)
 }
@@ -117,9 +138,15 @@ fn history(arguments: &Arguments, patches_by_default: bool, usage: &mut Usage) {
     let Some(repository) = Repository::of(usage) else { return };
     let (commits, paths) = split(&arguments.operands, arguments.dashes, usage);
     let are_objects = patches_by_default && objects(commits, &repository, true, usage);
-    let Some(names_only) = names_only.filter(|_| !are_objects) else { return };
-    let shown = shown(arguments, names_only, if names_only { Source::GitIndex } else { Source::GitIndexAndDisk }, true);
-    pathspecs::touch(paths, &repository, &shown_of(shown, arguments, commits, paths.is_empty()), usage);
+    let source = if names_only == Some(true) { Source::GitIndex } else { Source::GitIndexAndDisk };
+    let shown =
+        shown_of(shown(arguments, names_only == Some(true), source, true), arguments, commits, paths.is_empty());
+    if names_only.is_some() && !are_objects {
+        pathspecs::touch(paths, &repository, &shown, usage);
+    }
+    if patches_by_default && (names_only != Some(false) || !paths.is_empty()) {
+        touch_hashes(commits, &repository, &shown, usage);
+    }
 }
 
 pub fn log(arguments: &Arguments, usage: &mut Usage) {
@@ -146,7 +173,11 @@ pub fn diff(arguments: &Arguments, usage: &mut Usage) {
         let has_history = !names_only && (!commits.is_empty() || arguments.has("--cached"));
         let shown =
             shown(arguments, names_only, if has_history { Source::GitIndexAndDisk } else { Source::GitIndex }, true);
-        pathspecs::touch(paths, &repository, &shown_of(shown, arguments, commits, false), usage);
+        let shown = shown_of(shown, arguments, commits, false);
+        pathspecs::touch(paths, &repository, &shown, usage);
+        if !names_only && !paths.is_empty() {
+            touch_hashes(commits, &repository, &shown, usage);
+        }
     }
 }
 
@@ -154,6 +185,9 @@ pub fn grep(arguments: &Arguments, usage: &mut Usage) {
     let Some(repository) = Repository::of(usage) else { return };
     let skipped = usize::from(!arguments.has_any(&["-e", "-f"]));
     let operands = arguments.operands.get(skipped..).unwrap_or_default();
+    for pattern in arguments.operands.iter().take(skipped).filter(|pattern| pattern.is_many()) {
+        usage.doubt(pattern.span, Cause::Word);
+    }
     // A `--` before the pattern only ends the options, and a second one may follow.
     let dashes = arguments.dashes.and_then(|count| count.checked_sub(skipped));
     if let Some(second) = operands.iter().find(|word| word.is("--")) {
@@ -166,12 +200,9 @@ pub fn grep(arguments: &Arguments, usage: &mut Usage) {
         } else {
             Source::GitIndexAndDisk
         };
-        pathspecs::touch(
-            paths,
-            &repository,
-            &shown_of(shown(arguments, false, source, false), arguments, commits, false),
-            usage,
-        );
+        let shown = shown_of(shown(arguments, false, source, false), arguments, commits, false);
+        pathspecs::touch(paths, &repository, &shown, usage);
+        touch_hashes(commits, &repository, &shown, usage);
     }
 }
 
@@ -211,6 +242,20 @@ pub fn status(arguments: &Arguments, usage: &mut Usage) {
 pub fn ls_files(arguments: &Arguments, usage: &mut Usage) {
     let ignores = arguments.has("--exclude-standard") && !arguments.has_any(&["-i", "-x"]);
     list(arguments, &shown(arguments, true, Source::GitIndex, false), arguments.has("-o"), ignores, usage);
+    let prints_paths = |given: &Given| ["-z", "-c", "--exclude-standard"].iter().any(|it| given.option.is(it));
+    if arguments.options.iter().all(prints_paths) {
+        let start = |it: &LineTarget| Start {
+            word: Word::new(&it.target.path, usage.span),
+            subtree: it.target.subtree.as_deref().cloned().unwrap_or_default(),
+            search: it.search.as_deref().cloned(),
+        };
+        usage.done.printed = Some(Printed {
+            found: usage.done.targets.iter().map(start).collect(),
+            roots: arguments.operands.iter().map(|word| word.prefix().to_owned()).collect(),
+            folder: usage.folder.as_deref().cloned(),
+            ends_with_nul: arguments.has("-z"),
+        });
+    }
 }
 
 pub fn ls_tree(arguments: &Arguments, usage: &mut Usage) {
@@ -237,6 +282,10 @@ pub fn ls_tree(arguments: &Arguments, usage: &mut Usage) {
 
 pub fn cat_file(arguments: &Arguments, usage: &mut Usage) {
     let Some(repository) = Repository::of(usage).filter(|_| !arguments.has("-t")) else { return };
+    // With `--batch`, it takes the names of objects from its input.
+    if arguments.has("--batch") {
+        return touch_object("", &repository, false, usage);
+    }
     let Some((object, kinds)) = arguments.operands.split_last() else { return };
     let is_commit = kinds.iter().any(|kind| kind.is("commit") || kind.is("tag")) || object.is("HEAD");
     match object.known().map(path_of_object) {

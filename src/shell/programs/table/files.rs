@@ -15,7 +15,7 @@ pub const PROGRAMS: &[Program] = &[
     writes("touch", &["-a -c,--no-create -d,--date= -f -h,--no-dereference -m -r,--reference= -t= --time="]),
     writes("truncate", &["-c,--no-create -o,--io-blocks -r,--reference= -s,--size="]),
     described("cp", copy::cp, &[DESTINATION, "-a,--archive -d -H -l,--link! -L,--dereference -n,--no-clobber -P -p --preserve=? --no-preserve= --parents! \
-        -r,-R,--recursive --reflink=? --remove-destination --sparse= -s,--symbolic-link! -u --update=? -x,--one-file-system"]).bsd("-c -X").taking_files(),
+        -r,-R,--recursive --reflink=? --remove-destination --sparse= -s,--symbolic-link! -u --update=? -x,--one-file-system -Z"]).bsd("-c -X -S").taking_files(),
     described("mv", copy::mv, &[DESTINATION, "-n,--no-clobber -u --update=?"]).taking_files(),
     described("ln", copy::ln, &[DESTINATION, "-L,--logical --no-dereference,-n,-h -P,--physical -r,--relative -s,--symbolic"]).taking_files(),
     // A mode such as `-x` looks like an option.

@@ -87,11 +87,6 @@ impl Entry {
         self.program.takes_files
     }
 
-    /// Whether its plain words are mostly the names of subcommands, packages and the like.
-    pub fn takes_names(&self) -> bool {
-        others::TAKING_NAMES.contains(&self.name)
-    }
-
     pub fn is_wrapper(&self) -> bool {
         self.program.grammar == Grammar::Wrapper
     }

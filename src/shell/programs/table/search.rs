@@ -10,7 +10,7 @@ pub const PROGRAMS: &[Program] = &[
         -q,--quiet,--silent --binary-files= -a,--text -I -d,--directories= -D,--devices= -r,--recursive -R,--dereference-recursive \
         --include= --exclude= --exclude-dir= -L,--files-without-match -l,--files-with-matches -c,--count -T,--initial-tab \
         -Z,--null -B,--before-context= -A,--after-context= -C,--context= --group-separator= --no-group-separator --color,--colour=? -U,--binary"])
-        .bsd("-O -p -S").taking_files().only_reading(),
+        .bsd("-O -p -S --context=?").taking_files().only_reading(),
     described("rg", ripgrep::rg, &["-e,--regexp= -f,--file=< -z,--search-zip --pre=! --pre-glob= -s,--case-sensitive --crlf -E,--encoding= --engine= \
         -F,--fixed-strings -i,--ignore-case -v,--invert-match -x,--line-regexp -m,--max-count= -U,--multiline --multiline-dotall --no-unicode \
         --null-data -P,--pcre2 -S,--smart-case -a,--text -j,--threads= -w,--word-regexp --binary -L,--follow -g,--glob= \

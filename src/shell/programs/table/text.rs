@@ -7,8 +7,8 @@ const CHECKSUM: &str = "-b,--binary -t,--text -z,--zero --tag --untagged -c,--ch
     --ignore-missing -a,--algorithm= -l,--length=";
 
 pub const PROGRAMS: &[Program] = &[
-    prints("echo printf true false : yes seq sleep tr basename dirname expr factor col clear"),
-    reports("pwd dirs whoami id groups uname nproc uptime tty printenv locale getconf which whereis type ps pgrep free"),
+    prints("echo printf true false : yes seq sleep tr basename dirname expr factor col clear pwd dirs"),
+    reports("whoami id groups uname nproc uptime tty printenv locale getconf which whereis type ps pgrep free"),
     reports("sw_vers lscpu times"),
     described("test [ [[", files::test, &[]).grammar(Grammar::Expression),
     described("date", files::date, &["-d,--date= -f,--file=< -I,--iso-8601=? -R,--rfc-email --rfc-3339= -r,--reference= -s,--set=! -u,--utc,--universal"]).bsd("-j -v= -n"),
@@ -37,13 +37,13 @@ pub const PROGRAMS: &[Program] = &[
     reads("column", &["-t,--table -s,--separator= -o,--output-separator= -c,--output-width= -x,--fillrows -N,--table-columns="]),
     reads("od", &["-A,--address-radix= -j,--skip-bytes= -N,--read-bytes= -t,--format= -v,--output-duplicates -w,--width=? -a -b -c -d -f -i -l -o -s -x"]),
     reads("hexdump", &["-b -c -C,--canonical -d -o -x -v -e,--format= -f,--format-file=< -n,--length= -s,--skip="]),
-    described("xxd", files::xxd, &["-a -b -c= -C -e -E -g= -i -l= -o= -p,-ps -r -s= -u -d"]).taking_files(),
+    described("xxd", files::xxd, &["-a -b -c= -C -e -E -g= -i -l= -o= -p,-ps -r -s= -u -d"]).grammar(Grammar::OptionsFirst).taking_files(),
     described("strings", files::strings, &["-a,--all -f,--print-file-name -n,--bytes= -t,--radix= -e,--encoding= -o -#"]).taking_files().only_reading(),
     reads("base64 base32", &["-d,--decode -i,--ignore-garbage -w,--wrap="]).bsd("-D -b,--break= -i,--input=< -o,--output=>"),
     reads("md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum shasum cksum", &[CHECKSUM]),
     reads("md5", &["-q -r"]),
     reads("file", &["-b,--brief -i,--mime --mime-type --mime-encoding -L,--dereference -h,--no-dereference -k,--keep-going -z,--uncompress"]).bsd("-I"),
-    reads("less more", &["-N -R -r -S -F -X -n -i"]),
+    described("less more", files::pager, &["-N -R -r -S -F -X -n -i"]).taking_files(),
     reads("cmp", &["-b,--print-bytes -i,--ignore-initial= -l,--verbose -n,--bytes= -s,--quiet,--silent"]),
     described("diff", files::diff, &["-q,--brief -s,--report-identical-files -c -C= --context=? -u -U= --unified=? -e,--ed -n,--rcs --normal \
         -y,--side-by-side -W,--width= --left-column --suppress-common-lines -p,--show-c-function -F,--show-function-line= -L,--label= \
@@ -53,8 +53,8 @@ pub const PROGRAMS: &[Program] = &[
     writes("tee", &["-a,--append -i,--ignore-interrupts -p --output-error=?"]),
     writes("sponge", &["-a"]),
     described("sed gsed", sed::sed, &["-n,--quiet,--silent -e,--expression= -f,--file=<! -i,--in-place=? -E,-r,--regexp-extended -s,--separate \
-        -u,--unbuffered -z,--null-data --posix --debug --sandbox --follow-symlinks --line-length="]).taking_files(),
-    described("awk gawk mawk nawk", awk::awk, &["-F,--field-separator= -v,--assign= -f,--file=<!"]).grammar(Grammar::OptionsFirst).taking_files(),
+        -u,--unbuffered -z,--null-data --posix --debug --sandbox --follow-symlinks -l,--line-length="]).bsd("-l").taking_files(),
+    described("awk gawk mawk nawk", awk::awk, &["-F,--field-separator= -v,--assign= -f,--file=<! -e,--source=! -i,--include=!"]).grammar(Grammar::OptionsFirst).taking_files(),
     described("jq", files::jq, &["-n,--null-input -R,--raw-input -s,--slurp -c,--compact-output -r,--raw-output --raw-output0 -j,--join-output \
         -a,--ascii-output -S,--sort-keys -C,--color-output -M,--monochrome-output --tab --indent= --unbuffered --stream --seq -e,--exit-status \
         -f,--from-file! --arg/--argjson== --rawfile/--slurpfile== --args/--jsonargs -i,--in-place!"]).taking_files(),

@@ -1,7 +1,7 @@
 //! Programs that run another command.
 
 use crate::shell::programs::program::{Grammar, Program, described, prints, wrapper};
-use crate::shell::programs::wrappers as run;
+use crate::shell::programs::{wrappers as run, xargs};
 
 pub const PROGRAMS: &[Program] = &[
     wrapper(
@@ -35,7 +35,7 @@ pub const PROGRAMS: &[Program] = &[
     ),
     wrapper(
         "xargs",
-        run::xargs,
+        xargs::xargs,
         &[
             "-0,--null -a,--arg-file=< -d,--delimiter= -E= -e,--eof=? -I= -i,--replace=? -L= -l,--max-lines=? -n,--max-args= \
         -o,--open-tty -P,--max-procs= -p,--interactive -r,--no-run-if-empty -s,--max-chars= -t,--verbose -x,--exit -J= -R= -S=",
@@ -70,6 +70,7 @@ pub const PROGRAMS: &[Program] = &[
         run::runner_after_one,
         &["-n,--nonblock -x,--exclusive -s,--shared -w,--timeout="],
     ),
-    described("su runuser script", run::runs_option, &["--command,-c= -l,--login -q,--quiet -e,--return -s,--shell="]),
+    described("su runuser", run::runs_option, &["--command,-c= -l,--login -s,--shell="]),
+    described("script", run::record, &["--command,-c= -a,--append -q,--quiet -e,--return -f,--flush -F -k"]),
     wrapper("parallel", run::runs_script, &["-j,--jobs= -k,--keep-order -0,--null -n,--max-args= --bar --will-cite"]),
 ];
