@@ -9,6 +9,8 @@ use globset::{Glob, GlobBuilder, GlobSet};
 pub struct PathGlob {
     prefix: String,
     glob: Glob,
+    /// Present if a class could match a `/`, which it does in older programs alone. It matches all that they do.
+    widest: Option<Glob>,
     /// Most searches meet no denied entry, so it is compiled only when one does.
     matcher: OnceLock<Option<GlobSet>>,
 }
@@ -23,16 +25,36 @@ impl PathGlob {
         builder.literal_separator(true).backslash_escape(true).case_insensitive(ignores_case);
         let glob = builder.build().ok()?;
         let is_read_alike = !text.contains('{') || builder.empty_alternates(true).build().ok()?.regex() == glob.regex();
-        is_read_alike.then(|| Self { prefix: prefix.into(), glob, matcher: OnceLock::new() })
+        let widest = class_may_match_slash(text).then(|| builder.literal_separator(false).build()).transpose().ok()?;
+        is_read_alike.then(|| Self { prefix: prefix.into(), glob, widest, matcher: OnceLock::new() })
     }
 
     /// `None` where programs differ: some versions find no name in a path that ends in a dot.
     pub fn matches(&self, relative: &str) -> Option<bool> {
-        let matcher = self.matcher.get_or_init(|| GlobSet::new([&self.glob]).ok()).as_ref()?;
+        let compile = || GlobSet::new([&self.glob].into_iter().chain(&self.widest)).ok();
+        let matcher = self.matcher.get_or_init(compile).as_ref()?;
         // A NUL stands for a byte that is not UTF-8.
-        let is_disputed = relative.ends_with('.') || (relative.contains('\0') && self.glob.glob().contains(['?', '[']));
-        (!is_disputed).then(|| matcher.is_match([&self.prefix, relative].concat()))
+        if relative.ends_with('.') || (relative.contains('\0') && self.glob.glob().contains(['?', '['])) {
+            return None;
+        }
+        let matching = matcher.matches([&self.prefix, relative].concat());
+        matching.first().map_or(Some(false), |first| (*first == 0).then_some(true))
     }
+}
+
+/// Whether a class is negated, lists a `/`, or has a range that starts below one.
+fn class_may_match_slash(mut text: &str) -> bool {
+    while let Some((_, rest)) = text.split_once('[') {
+        // A class may start with its closing bracket.
+        let end = rest.match_indices(']').find(|(at, _)| *at > 0).map_or(rest.len(), |(at, _)| at);
+        let (members, after) = rest.split_at(end);
+        let spans_slash = members.as_bytes().windows(3).any(|range| matches!(range, [..b'/', b'-', _]));
+        if spans_slash || members.contains(['!', '^', '/']) {
+            return true;
+        }
+        text = after;
+    }
+    false
 }
 
 impl PartialEq for PathGlob {
