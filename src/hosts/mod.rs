@@ -17,6 +17,8 @@ mod spelling;
 mod table;
 #[cfg(test)]
 mod testing;
+#[cfg(test)]
+mod tests;
 
 use lookup::Lookup;
 pub use omp::is_excusable_prefix;
@@ -130,17 +132,4 @@ pub fn is_shell_tool(tool: &str) -> bool {
 pub fn expand_scope(entries: &dyn Input, separators: &dyn Input, disk: &dyn Disk, workspace: &Workspace) -> Projection {
     omp::roots_of_list(entries, separators, Lookup { disk, workspace, spelling: pi::SPELLING, wants_reads: true })
         .unwrap_or_else(|error| Projection::Unknown(error.to_string()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_are_exact_and_belong_to_one_host() {
-        assert_eq!(["pi", "omp", "senpi"].map(Host::named), Host::ALL.map(Some));
-        assert_eq!(Host::named("Pi"), None);
-        assert_eq!(Host::ALL.map(|host| host.has_builtin("apply_patch")), [false, true, true]);
-        assert_eq!(["ls", "ast_edit", "bash", "todo", "Read"].map(is_file_tool), [true, true, false, false, false]);
-    }
 }

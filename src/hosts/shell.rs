@@ -36,13 +36,8 @@ pub fn omp_bash(input: &Field, lookup: &Lookup) -> Result<CommandLine, Projectio
 
 /// Mirrors `resolveToCwd` in omp's `tools/path-utils.ts`. Only omp knows where one of its URLs leads.
 fn omp_folder(name: &str, lookup: &Lookup) -> Option<Location> {
-    if name.contains("local:/") || (name.contains("://") && !name.starts_with("file://")) {
-        None
-    } else if lookup.expand(name).ok()?.bytes().all(|byte| byte == b'/') {
-        Some(lookup.workspace.cwd.clone())
-    } else {
-        lookup.locate(name).ok()
-    }
+    let is_url = name.contains("local:/") || (name.contains("://") && !name.starts_with("file://"));
+    if is_url { None } else { lookup.locate(name).ok() }
 }
 
 pub fn powershell(_: &Field, _: &Lookup) -> Result<CommandLine, ProjectionError> {

@@ -7,6 +7,8 @@ pub mod input;
 mod path_glob;
 mod target;
 mod target_set;
+#[cfg(test)]
+mod tests;
 mod wire;
 
 pub use command_line::{CommandLine, Dialect, Shown};

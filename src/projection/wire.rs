@@ -241,6 +241,30 @@ mod tests {
     }
 
     #[test]
+    fn a_target_gets_credit_only_for_what_it_says() {
+        let credit = |extra: Value| {
+            let mut target = json!({ "path": "/a", "access": "read", "subtree": true });
+            target.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
+            let target = target_of(&target, &[Access::Read], Platform::Linux).unwrap();
+            (target.names_only, target.subtree.unwrap().ignoring.is_some())
+        };
+        assert_eq!(credit(json!({})), (false, false));
+        assert_eq!(credit(json!({ "namesOnly": false, "skipsIgnored": false })), (false, false));
+        assert_eq!(credit(json!({ "namesOnly": true })), (true, false));
+        assert_eq!(credit(json!({ "skipsIgnored": true })), (false, true));
+    }
+
+    #[test]
+    fn the_seen_files_of_an_execution_are_not_its_paths() {
+        let files = Files { targets: vec![Target::new("/a", Access::Read, None)], ..Files::default() };
+        let shown = json!(Projection::StartsAgent(files));
+        assert_eq!(
+            (&shown["paths"], &shown["broad"], &shown["targets"][0]["path"]),
+            (&json!([]), &json!(true), &json!("/a"))
+        );
+    }
+
+    #[test]
     fn a_malformed_projection_says_why() {
         let write = json!([{ "path": "/a", "access": "write", "subtree": false }]);
         for (given, cause) in [
@@ -252,6 +276,15 @@ mod tests {
             (json!({ "kind": "mutation", "paths": ["a"], "broad": false }), "not an absolute path"),
             (json!({ "kind": "mutation", "targets": [{ "path": "/a", "access": "write" }] }), "subtree"),
             (json!({ "kind": "observation", "targets": write }), "yet changes"),
+            (
+                json!({ "kind": "mutation", "targets": [{ "path": "a", "access": "write", "subtree": false }] }),
+                "absolute",
+            ),
+            (
+                json!({ "kind": "mutation", "targets": [{ "path": "/a", "access": "write", "subtree": false, "namesOnly": true }] }),
+                "namesOnly",
+            ),
+            (json!({ "kind": "mutation", "broad": false }), "neither"),
         ] {
             assert!(read(&given).unwrap_err().contains(cause), "{given}");
         }

@@ -148,6 +148,8 @@ mod tests {
             (json!({ "tasks": [{ "task": "@d/b" }, { "task": "@it's" }] }), "read /w/d/b, read /w/it\u{2019}s"),
             (json!({ "task": r"\ud800 one\n\u0040a\n" }), "read /w/a"),
             (json!({ "task": "@d" }), "list /w/d/**"),
+            (json!({ "context": "@(a)" }), "read /w/a"),
+            (json!({ "task": "@https://../a" }), "read /w/a"),
         ] {
             let Projection::StartsAgent(files) = of("task", &input) else { panic!("{input}") };
             assert_eq!(shown(&Projection::Files(files)), expected);

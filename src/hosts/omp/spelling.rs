@@ -137,5 +137,7 @@ mod tests {
             OMP,
             &[(":n", "/w/:n"), (":../n", "/n"), (":~n", "/h/n"), (":@/n", "/w/:@/n"), ("//", "/w")],
         );
+        assert_located(&disk, OMP, &[("@~", "/h"), (":1:n", "/w/:1:n")]);
+        assert_located(&MemoryDisk::windows(), OMP, &[(r":D:\n", r"D:\n")]);
     }
 }

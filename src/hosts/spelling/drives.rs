@@ -40,7 +40,7 @@ mod tests {
                 spelling,
                 &[("/d/n", r"D:\n"), ("/MNT/d/n", r"D:\n"), ("/d", r"D:\"), ("/dd/n", r"C:\dd\n")],
             );
-            assert_located(&disk, spelling, &[(r"\\?\D:\n", r"D:\n"), ("D:n", "unclear")]);
+            assert_located(&disk, spelling, &[(r"\\?\D:\n", r"D:\n"), ("D:n", "unclear"), ("/opt/d/n", r"C:\opt\d\n")]);
             assert_located(&MemoryDisk::linux(), spelling, &[("/mnt/d/n", "/mnt/d/n")]);
         }
         assert_located(&disk, SENPI, &[("/cygdrive/d/n", r"D:\n"), (r"/d/a\b", r"C:\d\a\b")]);

@@ -1,3 +1,4 @@
+mod lifting;
 mod links;
 mod patterns;
 mod subtrees;

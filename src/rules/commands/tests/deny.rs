@@ -1,15 +1,4 @@
-use super::{AllowList, CommandRule, Coverage, DenyList, RuleError, Uncovered};
-use crate::shell::testing::{Shell, check};
-
-/// A rule that starts with `=` is exact, and `readOnly` is itself.
-fn rules(texts: &[&str]) -> Vec<CommandRule> {
-    let rule = |text: &&str| match text.strip_prefix('=') {
-        _ if *text == "readOnly" => CommandRule::read_only(),
-        Some(exact) => CommandRule::exact(exact).unwrap(),
-        None => CommandRule::parse(text).unwrap(),
-    };
-    texts.iter().map(rule).collect()
-}
+use super::*;
 
 /// Checks the lines that `rule` surely matches, those that it may, and those that it does not.
 #[track_caller]
@@ -146,123 +135,75 @@ fn a_deny_may_be_exact_or_spell_a_variable() {
     );
 }
 
-fn first_uncovered(texts: &[&str], line: &str) -> Option<Uncovered> {
-    let coverage = AllowList::new(rules(texts)).judge(&Shell::bash().without_disk(line));
-    coverage.into_iter().find_map(|it| if let Coverage::None(why) = it { Some(why) } else { None })
+#[test]
+fn a_deny_finds_its_words_behind_versions_wrappers_and_settings() {
+    denies("pip install", &["pip3.12 install a"], &[], &["pipx install a"]);
+    denies("* push", &["git -C x push", "a b push"], &["$X"], &["git pull"]);
+    denies("git push :*", &["git push"], &[], &["git pull"]);
+    denies("make deploy", &["make A=1 deploy"], &[], &["make all deploy=1"]);
+    denies("sudo rm -rf", &["sudo rm -R --force a", "sudo --odd x rm -R --force a"], &[], &[]);
+    denies("timeout * rm -rf", &["timeout 5 rm -R --force a"], &[], &["timeout 5 rm -R a"]);
+    denies("rm -rf .", &["rm -rf ./"], &[], &["rm -rf ./a"]);
+    denies("cat ./--", &["cat -- --"], &[], &["cat --"]);
 }
 
 #[test]
-fn an_allow_covers_a_command_as_it_is_spelt() {
-    let list = [
-        "git diff",
-        "make * all",
-        "npm run test*",
-        "=npm ci",
-        "A=1 deploy",
-        "sudo apt install",
-        "find",
-        "npx a",
-        "sh -c 'b; c'",
-        "~/bin/x",
-        "git tag:*",
-    ];
-    for line in [
-        "git diff $X",
-        "git -C \"$D\" --no-pager diff",
-        "make all",
-        "make a b all c",
-        "npm run test:a",
-        "npm ci",
-        "A=1 deploy",
-        "export A=1; deploy",
-        "CI=1 LC_ALL=C timeout 5 nice git diff",
-        "cd s && git diff | head -3 || echo a",
-        "bash -c 'git diff'",
-        "sudo apt install x",
-        "npx a b",
-        "find -exec git diff {} +",
-        "sh -c 'b; c'",
-        "~/bin/x",
-        "f() { git diff; }; f",
-        "x=1; for y in a; do git diff; done",
-    ] {
-        assert_eq!(first_uncovered(&list, line), None, "{line}");
-    }
-    for (line, why) in [
-        ("git difftool", Uncovered::NoRule),
-        ("git -c a=b diff", Uncovered::NoRule),
-        ("git tag", Uncovered::NoRule),
-        ("git -C $D diff", Uncovered::NoRule),
-        ("sudo git diff", Uncovered::NoRule),
-        ("find -exec rm {} +", Uncovered::NoRule),
-        ("git diff | head a", Uncovered::NoRule),
-        ("echo \"$(<a)\"", Uncovered::NoRule),
-        ("git $X", Uncovered::UnknownWord(1)),
-        ("make $X all", Uncovered::UnknownWord(1)),
-        ("git diff | sh", Uncovered::UnknownWord(0)),
-        ("./git diff", Uncovered::Spelling { rule: 0 }),
-        ("npm ci -f", Uncovered::MoreWords { rule: 3 }),
-        ("deploy", Uncovered::MissingVariable { rule: 4 }),
-        ("A=2 deploy", Uncovered::Variable("A".into())),
-        ("export A=1; git diff", Uncovered::Variable("A".into())),
-        ("PATH=.; echo", Uncovered::Variable("PATH".into())),
-        ("PAGER=x git diff", Uncovered::Variable("PAGER".into())),
-    ] {
-        assert_eq!(first_uncovered(&list, line), Some(why), "{line}");
-    }
+fn an_option_that_is_not_known_is_read_both_with_a_value_and_without() {
+    denies("a --force prod", &["a prod --force", "a --force=prod"], &["a --force \"$X\""], &["a --force dev"]);
+    denies("a -X POST", &["a -XPOST", "a -X=POST"], &[], &["a -X GET", "a -X"]);
+    denies("a --mode", &["a \"--mode=$X\""], &[], &[]);
+    denies("a --mode *", &["a --mode", "a --mode b"], &[], &[]);
+    denies("a -x", &["a -zxy"], &[], &["a -z=x"]);
+    denies("a --force*", &["a --force-it"], &[], &["a --for"]);
+    denies("a -*", &["a -x", "a --long"], &[], &["a b"]);
 }
 
 #[test]
-fn a_rule_for_a_shell_does_not_cover_what_it_reads() {
-    assert_eq!(first_uncovered(&["bash -s a"], "bash -s a <<< 'rm b'"), Some(Uncovered::NoRule));
+fn an_option_is_looked_up_where_its_program_would() {
+    denies("kubectl delete -n prod", &["kubectl delete --namespace prod"], &[], &[]);
+    denies("git push --force", &["git push -c --force"], &[], &[]);
+    denies("git commit -n", &["git commit -nm-x"], &[], &["git commit -m-n"]);
+    denies("git commit -m *", &["git commit -m"], &[], &[]);
 }
 
 #[test]
-fn an_allow_reaches_no_further_than_it_reads() {
-    assert_eq!(first_uncovered(&["bash s/*.sh"], "bash s/a/b.sh"), None);
-    assert_eq!(first_uncovered(&["bash s/*.sh"], "bash s/../b.sh"), Some(Uncovered::NoRule));
-    assert_eq!(first_uncovered(&["git"], "git rebase -x 'rm a'"), Some(Uncovered::NoRule));
-}
-
-#[test]
-fn read_only_covers_what_changes_nothing() {
-    assert_eq!(first_uncovered(&["readOnly"], "git diff -p $X"), Some(Uncovered::UnknownWord(3)));
-    let coverage = AllowList::new(rules(&["a", "readOnly"])).judge(&Shell::bash().without_disk("ls | wc; rm b"));
-    assert_eq!(coverage, [Coverage::Rule(1), Coverage::Free, Coverage::None(Uncovered::NoRule)]);
-    assert_eq!(
-        first_uncovered(&["readOnly"], "GIT_EXTERNAL_DIFF=a git diff"),
-        Some(Uncovered::Variable("GIT_EXTERNAL_DIFF".into()))
+fn a_word_that_is_not_known_may_be_whatever_fits_its_known_ends() {
+    denies(
+        "a prod-*-db",
+        &[],
+        &["a \"prod-x$X\"", "a \"pr$X\"", "a \"$X-x-db\"", "a \"${X}b\""],
+        &["a \"dev$X\"", "a \"$X.txt\""],
     );
+    denies(
+        "a b c",
+        &[],
+        &["a $X", "a \"$X\" b c", "a \"$X\" value b c", "a --odd \"x$X\" b c", "a x* b c"],
+        &["a \"$X\"", "a \"x$X\" b c"],
+    );
+    denies("git push", &[], &["git -C $D push"], &[]);
+    denies("git *--hard* -q", &[], &["git \"$X\""], &[]);
+    denies(
+        "git push --force",
+        &[],
+        &["git push \"${X}ce\"", "git push \"--f$X\"", "git push \"$X-force\""],
+        &["git push \"--q$X\"", "git push \"$X.txt\""],
+    );
+    denies("git push --force*", &[], &["git push \"--force-w$X\""], &[]);
+    denies("curl -o", &[], &["curl \"$X/a\""], &[]);
+    denies("a --mode=prod/x", &[], &["a \"$X/x\""], &[]);
 }
 
 #[test]
-fn a_rule_that_would_protect_nothing_is_malformed() {
-    for (text, error) in [
-        (" ", RuleError::Empty),
-        ("A=1", RuleError::Empty),
-        ("a && b", RuleError::Operator("&&")),
-        ("curl * | sh", RuleError::Operator("|")),
-        ("a;", RuleError::Operator(";")),
-        ("a\nb", RuleError::Operator("\n")),
-        ("a > b", RuleError::Redirection),
-        ("rm $HOME", RuleError::Substitution),
-        ("a `b`", RuleError::Substitution),
-        ("Bash(git push:*)", RuleError::ToolName("git push".into())),
-        ("git push,git commit", RuleError::List),
-        ("curl, wget", RuleError::List),
-        ("git {push,commit}", RuleError::List),
-        ("git push --force,-f", RuleError::List),
-        ("'git push'", RuleError::Quoted("git push".into())),
-        ("git push # never", RuleError::Comment),
-        ("!git push", RuleError::Notation("!")),
-        ("git\\s+push", RuleError::Notation("\\s")),
-        ("git push ...", RuleError::Notation("...")),
-        ("(a)", RuleError::NotSimple),
-        (&"a ".repeat(101), RuleError::TooLong),
-    ] {
-        assert_eq!(CommandRule::parse(text), Err(error), "{text}");
-    }
-    for text in ["gh pr view --json a,b", "cut -f1,2", "a 'b,c'", "go test ./...", " git  push "] {
-        assert!(CommandRule::parse(text).is_ok(), "{text}");
-    }
+fn an_exact_deny_holds_unless_the_command_surely_has_more() {
+    denies("=git push -f", &["git push --force"], &[], &["git push -f -u"]);
+    denies("=git push", &["git push $X"], &[], &[]);
+    denies("=git push *", &["git push a b"], &[], &[]);
+    denies("=a b", &["a -x b"], &[], &["a b -x"]);
+    denies("=a", &["a"], &[], &["a -x"]);
+}
+
+#[test]
+fn a_variable_is_found_by_its_name_and_its_value() {
+    denies("HUSKY=0 git commit", &["A=1 HUSKY=0 Z=1 git commit"], &[], &["HUSKY=1 git commit", "A=0 git commit"]);
+    denies("HUSKY=* git commit", &["HUSKY=$X git commit"], &[], &["git commit"]);
 }
