@@ -16,7 +16,7 @@ impl Disk for OsDisk {
 
     fn entry(&self, at: &Location) -> io::Result<Option<Entry>> {
         match read_entry(&path_of(at)) {
-            Err(error) if is_absent(&error) => Ok(None),
+            Err(error) if is_absent(at, &error) => Ok(None),
             found => found.map(Some),
         }
     }
@@ -52,7 +52,7 @@ impl Disk for OsDisk {
     }
 
     fn list(&self, folder: &Location, each: &mut dyn FnMut(&str, EntryKind) -> Step) -> io::Result<()> {
-        list(&path_of(folder), each).or_else(|error| if is_absent(&error) { Ok(()) } else { Err(error) })
+        list(&path_of(folder), each).or_else(|error| if is_absent(folder, &error) { Ok(()) } else { Err(error) })
     }
 
     #[cfg(any(target_os = "linux", target_os = "macos"))]
@@ -127,10 +127,20 @@ fn path_of(at: &Location) -> Cow<'_, Path> {
     }
 }
 
-/// A name that the system cannot hold is as absent as one that it does not have.
-fn is_absent(error: &io::Error) -> bool {
-    let unspellable = cfg!(windows) && error.kind() == ErrorKind::InvalidFilename;
-    unspellable || matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+/// A name that the system cannot hold is as absent as one that it does not have. So are the entries of a process that
+/// has ended, for which Linux gives several errors.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables, reason = "only Linux has such entries"))]
+fn is_absent(at: &Location, error: &io::Error) -> bool {
+    match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => true,
+        ErrorKind::InvalidFilename => cfg!(windows),
+        #[cfg(target_os = "linux")]
+        _ if at.names().next() == Some("proc") => {
+            use rustix::io::Errno;
+            matches!(Errno::from_io_error(error), Some(Errno::INVAL | Errno::SRCH))
+        }
+        _ => false,
+    }
 }
 
 fn into_text(path: PathBuf) -> io::Result<String> {
@@ -168,4 +178,21 @@ fn read_entry(path: &Path) -> io::Result<Entry> {
     let information = winapi_util::file::information(&file)?;
     let id = FileId { volume: information.volume_serial_number(), index: information.file_index() };
     Ok(Entry { kind: kind_of(file.metadata()?.file_type()), id, hard_links: information.number_of_links() })
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
+
+    use super::*;
+
+    #[test]
+    fn a_process_that_has_ended_has_nothing_to_list() {
+        let mut child = std::process::Command::new("true").spawn().unwrap();
+        waitid(WaitId::Pid(Pid::from_child(&child)), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT).unwrap();
+        let folder = Location::parse(&format!("/proc/{}/net", child.id()), Platform::Linux).unwrap();
+        let listed = OsDisk.list(&folder, &mut |_, _| Step::Continue);
+        child.wait().unwrap();
+        listed.unwrap();
+    }
 }
