@@ -1,6 +1,7 @@
 //! Adds exclusions to the searches of a line, so that they leave some entries out and find all the rest.
 
 mod namesakes;
+mod quote;
 mod search;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -9,8 +10,9 @@ use super::{Invocation, Line, LineTarget, Word};
 use crate::disk::{Disk, Location};
 use crate::projection::LeftOut;
 use namesakes::{Searched, hides_others};
+pub use quote::quote;
+use search::Edit;
 pub use search::{Anchor, Enclosure, Exclusion, Search};
-use search::{Edit, quote};
 
 /// Linux takes no longer argument, and the whole line is one.
 const LONGEST_NARROWED: usize = 120 << 10;
@@ -81,7 +83,10 @@ fn without_matches(text: &str, line: &Line, dropped: &BTreeSet<usize>) -> Option
         let span = search.matched.as_ref()?.span;
         let of_glob = |words: &'_ [Word]| words.iter().filter(|word| word.span == span).cloned().collect::<Vec<_>>();
         let all = of_glob(&command.words);
-        let kept = all.iter().filter(|word| !names.contains(word.prefix())).map(|word| quote(word.known()?));
+        let kept = all.iter().filter(|word| !names.contains(word.prefix())).map(|word| {
+            // A NUL marks a name that is not Unicode.
+            word.known().filter(|name| !name.contains('\0')).map(quote)
+        });
         let kept: Vec<String> = kept.collect::<Option<_>>()?;
         let is_alike = line.commands.iter().map(|other| of_glob(&other.words)).all(|it| it.is_empty() || it == all);
         // With no operand left, it would search its input or the working folder instead.

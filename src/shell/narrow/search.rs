@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::quote;
 use crate::disk::Location;
 use crate::projection::LeftOut;
 use crate::shell::{Span, Word, pattern};
@@ -61,10 +62,6 @@ pub struct Search {
 /// Text that takes the place of a span of the line, which may be empty.
 pub type Edit = (Span, String);
 
-pub fn quote(word: &str) -> Option<String> {
-    shlex::try_quote(word).ok().map(String::from)
-}
-
 impl Search {
     pub fn new(exclusion: Exclusion, at: usize, prefix: &str, base: Option<&Location>) -> Self {
         Self { exclusion, at, prefix: prefix.into(), base: base.cloned(), enclosure: Enclosure::None, matched: None }
@@ -78,19 +75,19 @@ impl Search {
         if path.contains(['\0', '\n']) || path.ends_with(char::is_whitespace) {
             return None;
         }
-        match self.exclusion {
-            Exclusion::Grep if entry.is_folder => quote(&format!("--exclude-dir={}", pattern::escape(name))),
-            Exclusion::Grep => quote(&format!("--exclude={}", pattern::escape(name))),
-            Exclusion::Ripgrep(Anchor::Path) => quote(&format!("--glob=!/{}", pattern::escape(&path))),
-            Exclusion::Ripgrep(Anchor::Ending) => quote(&format!("--glob=!**/{}", pattern::escape(&path))),
+        let (name, pattern) = (pattern::escape(name), pattern::escape(&path));
+        Some(match self.exclusion {
+            Exclusion::Grep if entry.is_folder => quote(&format!("--exclude-dir={name}")),
+            Exclusion::Grep => quote(&format!("--exclude={name}")),
+            Exclusion::Ripgrep(Anchor::Path) => quote(&format!("--glob=!/{pattern}")),
+            Exclusion::Ripgrep(Anchor::Ending) => quote(&format!("--glob=!**/{pattern}")),
             Exclusion::Ripgrep(Anchor::Name) if entry.is_folder => {
-                let name = pattern::escape(name);
-                Some([quote(&format!("--glob=!{name}"))?, quote(&format!("--glob=!**/{name}/**"))?].join(" "))
+                [quote(&format!("--glob=!{name}")), quote(&format!("--glob=!**/{name}/**"))].join(" ")
             }
-            Exclusion::Ripgrep(Anchor::Name) => quote(&format!("--glob=!{}", pattern::escape(name))),
-            Exclusion::Find { .. } => Some(format!("-path {}", quote(&pattern::escape(&path))?)),
+            Exclusion::Ripgrep(Anchor::Name) => quote(&format!("--glob=!{name}")),
+            Exclusion::Find { .. } => format!("-path {}", quote(&pattern)),
             Exclusion::Git { .. } => quote(&format!(":(top,exclude,literal){path}")),
-        }
+        })
     }
 
     /// The end of a path by which an exclusion that is not anchored knows the entry.
