@@ -61,9 +61,10 @@ async function compare(generated, levels, cwd) {
     }
     const hasAllow = levels.some(({ read, write }) => read?.allow || write?.allow);
     const real = (name) => fs.realpathSync(path.join(cwd, name));
+    const number = (name) => fs.statSync(path.join(cwd, name)).ino;
     names.forEach((name, index) => {
-      // A mount holds for a file and all the links to it alike, and cannot let it be written without being read.
-      const sameFile = names.filter((other) => real(other) === real(name));
+      // A file and all the links to it are held alike, and a mount cannot let it be written without being read.
+      const sameFile = names.filter((other) => number(other) === number(name));
       const all = (right) => sameFile.every((other) => permitted.get(other)[right]);
       for (const [right, isDue] of [
         ["r", all("r")],

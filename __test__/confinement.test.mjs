@@ -120,19 +120,73 @@ confinedTest(
   { history: { link: "/dev/null" } },
 );
 
-confinedTest("git never records the files of a denied folder as deleted", async (_, cwd) => {
-  const git = "git -c user.name=t -c user.email=t@example.com -c commit.gpgsign=false";
-  bash(`mkdir vault/d; touch vault/d/key; git init -q; git add -A; ${git} commit -qm first`, cwd);
-  const committed = async (words) => {
-    const before = bash("echo more >> src/main.js; git rev-parse HEAD", cwd).stdout.trim();
-    bash(await confined({ read: { deny: ["vault"] } }, cwd, `${git} commit ${words}`), cwd);
-    return bash(`git diff --name-only ${before} HEAD`, cwd).stdout;
-  };
-  for (const words of ["-m text .", "-mtext -- '*'", "--message=text -- '*/d/*' src"])
-    assert.equal(await committed(words), "", words);
-  for (const words of ["-am text", '-a --message "$(date)"', "-m text src"])
-    assert.equal(await committed(words), "src/main.js\n", words);
+const GIT = "git -c user.name=t -c user.email=t@example.com -c commit.gpgsign=false";
+
+/** Changes two tracked files and makes a new one, runs `line` confined, and gives what it has committed. */
+async function committed(line, deny, cwd) {
+  const changes = "echo more | tee -a src/main.js docs/guide.md > src/new.js";
+  const before = bash(`git reset -q --hard first; ${changes}; git rev-parse HEAD`, cwd).stdout.trim();
+  bash("echo more | tee -a .env vault/key", cwd);
+  const { status, stderr } = bash(await confined({ read: { deny } }, cwd, line), cwd);
+  const names = bash(`git diff --name-only ${before} HEAD`, cwd).stdout.trim().replaceAll("\n", " ");
+  return status === 0 ? names : `${names} failed: ${stderr}`;
+}
+
+confinedTest("git adds and commits all but the denied files, and records none as deleted", async (_, cwd) => {
+  const others = `rm links/hard; touch "vault/it's [1].pem"; mkdir vault/d; touch vault/d/key ignored.pem; echo ignored.pem > .gitignore`;
+  bash(`${others}; git init -q; git add -A; ${GIT} commit -qm first; git tag first; touch new.pem`, cwd);
+  const tracked = "docs/guide.md src/main.js";
+  for (const deny of [
+    [".env", "*.pem", "vault/key"],
+    ["vault", "*.pem", ".env"],
+  ]) {
+    for (const [line, expected] of [
+      [`${GIT} commit -am text`, tracked],
+      [`cd src && ${GIT} commit -a --message "$(date)" 2>&1 # done`, tracked],
+      [`${GIT} commit -m text .`, tracked],
+      [`${GIT} commit -mall -- '*'`, tracked],
+      [`${GIT} commit --message=text -- '*/d/*' src`, "src/main.js"],
+      [`git -C src add -A && ${GIT} commit -m text`, `${tracked} src/new.js`],
+      [`cd ${cwd} && git add . && ${GIT} commit -m text`, `${tracked} src/new.js`],
+      [`git add -u; ${GIT} commit -m text`, tracked],
+      [`git add src/new.js; ${GIT} commit --mess text`, "src/new.js"],
+      [`git add; git add $(true); git add src/new.js; ${GIT} commit -mall $(true)`, "src/new.js"],
+    ]) {
+      assert.equal(await committed(line, deny, cwd), expected, `${deny}: ${line}`);
+    }
+  }
+  for (const line of [`bash -c '${GIT} commit -m text .'`, `${GIT} $(echo commit) -m text .`])
+    assert.match(await committed(line, ["vault"], cwd), /^ failed/, line);
 });
+
+confinedTest("git leaves nothing out of another repository", async (_, cwd) => {
+  bash("git init -q; git init -q other; touch other/.env", cwd);
+  for (const line of ["cd other && git add -A", "git -C other add -A"]) {
+    bash(await confined({ read: { deny: ["./.env"] } }, cwd, line), cwd);
+    assert.equal(bash("git ls-files; rm .git/index", `${cwd}/other`).stdout, ".env\n", line);
+  }
+});
+
+confinedTest(
+  "a hard link of a denied file is denied however deep that file lies",
+  async (run) => {
+    const paths = { read: { deny: ["*.pem", "vault"], except: ["open.pem"] }, write: { deny: ["*.lock"] } };
+    const { output } = await run("cat one two three four five; echo >> four", paths);
+    assert.match(output, /^openlockpackage.*one: Permission denied\n.*two: Permission denied\n.*four: Read-only/);
+  },
+  {
+    "a/b/ca.pem": "SECRET",
+    "a/vault/d/key": "SECRET",
+    "a/open.pem": "open",
+    "a/x.lock": "lock",
+    "node_modules/p/test.pem": "package",
+    one: { hardLink: "a/b/ca.pem" },
+    two: { hardLink: "a/vault/d/key" },
+    three: { hardLink: "a/open.pem" },
+    four: { hardLink: "a/x.lock" },
+    five: { hardLink: "node_modules/p/test.pem" },
+  },
+);
 
 confinedTest("a bare name is no rule about the system's folder of that name", async (run, cwd) => {
   const name = `/tmp/${path.basename(cwd)}-shared`;

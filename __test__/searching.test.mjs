@@ -1,7 +1,9 @@
 // Verdicts that search the disk: `admit`, and the work that goes on in other threads.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import fs from "node:fs";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { reasonOf, withCall } from "./support/calls.mjs";
 import { inScratch } from "./support/scratch.mjs";
@@ -73,3 +75,32 @@ test("a worker can be ended while its searches run", () => {
     await withCall(SCOPE, { cwd, host: "pi" }, async (call) => assert.deepEqual(await call.admit("grep", GREP), GREP));
   });
 });
+
+test("a new hard link of a denied file is refused at once, whatever is remembered", { timeout: 60_000 }, () => {
+  const folders = Array.from({ length: 12 }, (_, at) => [`vault/${at}/key`, ""]);
+  const tree = { ...Object.fromEntries(folders), a: "", b: { hardLink: "a" }, c: "", d: { hardLink: "c" } };
+  return inScratch(tree, async (cwd) => {
+    // Only a file that has been left alone for two seconds is judged from memory.
+    await setTimeout(2_100);
+    await withCall(SCOPE, { cwd, host: "pi" }, async (call) => {
+      const reason = (path) => reasonOf(call, "read", { path });
+      assert.deepEqual([await reason("a"), await reason("a"), await reason("c")], [null, null, null]);
+      fs.linkSync(`${cwd}/vault/3/key`, `${cwd}/twin`);
+      assert.deepEqual([await reason("twin"), await reason("a")], ["deny", null]);
+      fs.mkdirSync(`${cwd}/e`);
+      fs.renameSync(`${cwd}/e`, `${cwd}/vault/5/e`);
+      fs.renameSync(`${cwd}/b`, `${cwd}/vault/5/e/b`);
+      assert.deepEqual([await reason("a"), await reason("c")], ["deny", null]);
+    });
+  });
+});
+
+test("a tool that only tools.ask names still needs its excuse, and is then asked about", () =>
+  inScratch({}, async (cwd) => {
+    const judged = (unchecked) =>
+      withCall({ tools: { ask: ["deploy"] }, paths: { ...SCOPE.paths, unchecked } }, { cwd, host: "pi" }, (call) =>
+        call.explain("deploy", {}),
+      );
+    assert.match((await judged([])).message, /\(unknown\).*paths\.unchecked/);
+    assert.equal((await judged(["deploy"])).reason, "ask");
+  }));

@@ -4,13 +4,12 @@
 //! files are never matched against the ignore files: only those that a rule names.
 
 use std::io::ErrorKind;
-use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
-use crate::disk::{Disk, EntryKind, Location, PathError, Step};
+use crate::disk::{Disk, EntryKind, Listing, Location, PathError, Step};
 use crate::ignoring::IgnoreFiles;
 use crate::projection::{Source, Subtree};
 
@@ -74,24 +73,6 @@ impl Visited<'_> {
     /// Whether the tool may touch this entry.
     pub fn is_picked(&self) -> bool {
         self.walk.subtree.picks.test(&self.relative(), self.kind) != Some(false) && self.is_reached()
-    }
-}
-
-/// The entries of one folder, with their names end to end.
-#[derive(Default)]
-struct Listing {
-    names: String,
-    entries: Vec<(Range<usize>, EntryKind)>,
-}
-
-impl Listing {
-    fn push(&mut self, name: &str, kind: EntryKind) {
-        self.entries.push((self.names.len()..self.names.len() + name.len(), kind));
-        self.names.push_str(name);
-    }
-
-    fn iter(&self) -> impl Iterator<Item = (&str, EntryKind)> {
-        self.entries.iter().map(|(range, kind)| (self.names.get(range.clone()).unwrap_or_default(), *kind))
     }
 }
 
@@ -207,7 +188,7 @@ impl<'a, Visit: Sync> Running<'a, Visit> {
                 if name != ".git" || subtree.source == Source::Disk {
                     listing.push(name, kind);
                 }
-                if listing.entries.len() > most_entries { Step::Stop } else { Step::Continue }
+                if listing.count() > most_entries { Step::Stop } else { Step::Continue }
             });
             match listed {
                 Err(error) if error.kind() == ErrorKind::PermissionDenied => self.forbidden.lock().push(folder.clone()),
@@ -219,7 +200,7 @@ impl<'a, Visit: Sync> Running<'a, Visit> {
             let missing: Vec<_> = tracked.iter().filter(|entry| !on_disk.contains(entry)).collect();
             missing.into_iter().for_each(|(name, kind)| listing.push(name, kind));
         }
-        let spend = |left: usize| left.checked_sub(listing.entries.len());
+        let spend = |left: usize| left.checked_sub(listing.count());
         entries_left.fetch_update(Relaxed, Relaxed, spend).map_err(|_| WalkError::TooManyEntries)?;
         Ok(listing)
     }

@@ -48,12 +48,13 @@ struct Builder<'a> {
 impl Layout {
     /// The paths that `line` names stay as the rules have them, even in a temporary folder.
     pub fn new(
-        rights: &Rights<'_>,
+        rights: &mut Rights<'_>,
         view: &DiskView<'_>,
         start: &Location,
         line: Option<&Line>,
     ) -> Result<Self, CheckError> {
         let project = view.repository()?.unwrap_or(view.real_cwd()?);
+        let Surveyed { mut found, forbidden } = survey(rights, view)?;
         let mut builder = Builder {
             rights,
             view,
@@ -65,7 +66,6 @@ impl Layout {
             project,
         };
         let real_start = resolve(view.disk, start)?.real;
-        let Surveyed { mut found, forbidden } = survey(rights, view)?;
         for folder in forbidden {
             found.extend(builder.close(folder)?);
         }

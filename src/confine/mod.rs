@@ -7,15 +7,18 @@ mod bubblewrap;
 mod git;
 mod layout;
 mod mounts;
+mod quote;
 mod system;
 #[cfg(test)]
 mod tests;
 
 pub use bubblewrap::{find_bubblewrap, is_available};
+use layout::{Layout, Place};
+use quote::{quoted, quoted_path};
 
 use crate::limits::CONFINED_LINE_BYTES;
 use crate::projection::CommandLine;
-use crate::rules::paths::{Bases, DiskView, PathRules, Rights};
+use crate::rules::paths::{Bases, DiskView, PathRules, Right, Rights};
 use crate::shell::Line;
 use crate::verdict::{CheckError, ConfinementFailure};
 
@@ -38,9 +41,12 @@ pub fn wrap(
     }
     let bases = levels.iter().map(|rules| Bases::new(&rules.origin, view)).collect::<Result<Vec<_>, _>>();
     let bases = bases.map_err(CheckError::from)?;
-    let rights = Rights::new(levels.iter().copied().zip(&bases))?;
+    let mut rights = Rights::new(levels.iter().copied().zip(&bases))?;
     let folder = command.cwd.as_ref().ok_or(ConfinementFailure::UnknownFolder)?;
-    let layout = layout::Layout::new(&rights, view, folder, line)?;
+    let layout = Layout::new(&mut rights, view, folder, line)?;
+
+    let denied = layout.places.iter().filter(|(_, place)| **place == Place::File(Right::Nothing)).map(|(at, _)| at);
+    let text = line.and_then(|line| git::leave_out(&command.text, line, folder, denied, view.disk));
 
     let mounts = mounts::arguments(&layout)?;
     let folder = layout.start.native(view.disk.platform());
@@ -48,24 +54,6 @@ pub fn wrap(
     let words = [program.as_str()].into_iter().chain(bubblewrap::ISOLATION).chain(mounts.iter().map(String::as_str));
     let words = words.chain(variables).chain(["--chdir", &folder, "--", system::shell(view.disk), "-c"]);
     let wrapper: Vec<_> = words.map(quoted_path).collect::<Option<_>>().ok_or(ConfinementFailure::Unspellable)?;
-    let line = format!("{} {}", wrapper.join(" "), quoted(&command.text));
+    let line = format!("{} {}", wrapper.join(" "), quoted(text.as_ref().unwrap_or(&command.text)));
     if line.len() > CONFINED_LINE_BYTES { Err(ConfinementFailure::TooLong) } else { Ok(line) }
-}
-
-/// One word of a shell. omp replaces its own URLs in a line, even inside quotes and with quotes of its own, so none is left whole.
-fn quoted(text: &str) -> String {
-    if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-_.".contains(&byte)) {
-        return text.into();
-    }
-    format!("'{}'", text.replace('\'', r"'\''").replace(":/", ":''/"))
-}
-
-/// In a path, a NUL and two hex digits stand for a byte that is not UTF-8.
-fn quoted_path(path: &str) -> Option<String> {
-    let mut parts = path.split('\0');
-    let first = quoted(parts.next()?);
-    parts.try_fold(first, |word, part| {
-        let (byte, rest) = part.split_at_checked(2)?;
-        Some(format!("{word}$'\\x{:02x}'{}", u8::from_str_radix(byte, 16).ok()?, quoted(rest)))
-    })
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use serde_json::json;
 
 use super::layout::{Layout, Place};
-use super::quoted_path;
+use super::quote::quoted_path;
 use crate::disk::memory::MemoryDisk;
 use crate::disk::{Disk, Interruptible, Location, Platform, Workspace};
 use crate::rules::paths::{Bases, DiskView, Right, Rights};
@@ -20,8 +20,8 @@ fn place(disk: &dyn Disk, pattern: &str, path: &str) -> Result<Option<Place>, Ch
     let workspace = Workspace { cwd: at("/w"), home: None };
     let view = DiskView::new(disk, &workspace);
     let bases = Bases::new(&rules.origin, &view)?;
-    let rights = Rights::new([(&rules, &bases)].into_iter())?;
-    Ok(Layout::new(&rights, &view, &workspace.cwd, None)?.places.remove(&at(path)))
+    let mut rights = Rights::new([(&rules, &bases)].into_iter())?;
+    Ok(Layout::new(&mut rights, &view, &workspace.cwd, None)?.places.remove(&at(path)))
 }
 
 #[test]

@@ -4,10 +4,11 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::time::SystemTime;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Disk, Entry, EntryKind, FileId, Location, Platform, Step};
+use super::{Disk, Entry, EntryKind, FileId, Location, Platform, Stamp, Step};
 
 #[derive(Clone, Debug)]
 struct Node {
@@ -27,6 +28,7 @@ pub struct MemoryDisk {
     failing: Option<(Location, io::ErrorKind)>,
     unlistable: Option<Location>,
     tracked: Vec<String>,
+    changed: Option<SystemTime>,
 }
 
 impl MemoryDisk {
@@ -42,6 +44,7 @@ impl MemoryDisk {
             failing: None,
             unlistable: None,
             tracked: Vec::new(),
+            changed: None,
         }
     }
 
@@ -116,6 +119,12 @@ impl MemoryDisk {
     pub fn failing(mut self, folder: &str, kind: io::ErrorKind) -> Self {
         self.failing = Some((self.at(folder), kind));
         self
+    }
+
+    /// Gives every entry a stamp. Listings are remembered across disks, so no two may have the same `time`.
+    #[must_use]
+    pub fn changed_at(self, time: SystemTime) -> Self {
+        Self { changed: Some(time), ..self }
     }
 
     /// Lets `folder` be entered, but not listed.
@@ -204,6 +213,10 @@ impl Disk for MemoryDisk {
             }
         }
         Ok(())
+    }
+
+    fn stamp(&self, at: &Location) -> Option<Stamp> {
+        Some(Stamp { id: self.entry(at).ok()??.id, changed: self.changed? })
     }
 
     fn read_text(&self, at: &Location) -> io::Result<String> {

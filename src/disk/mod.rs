@@ -2,24 +2,29 @@
 
 mod git_index;
 mod interruptible;
+mod listing;
 mod location;
 #[cfg(any(test, feature = "testing"))]
 pub mod memory;
 mod os;
 mod remembered;
 mod resolve;
+mod reusing;
 #[cfg(any(target_os = "linux", target_os = "macos"))]
 mod stamp;
 mod watcher;
 mod workspace;
 
 use std::io;
+use std::time::SystemTime;
 
 pub use interruptible::Interruptible;
+pub use listing::Listing;
 pub use location::{Location, PathError, Platform};
 pub use os::OsDisk;
 pub use remembered::{Recording, Stamps};
 pub use resolve::{MAC_DATA_VOLUME, Resolved, resolve, resolve_text};
+pub use reusing::Reusing;
 pub use workspace::Workspace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,12 +48,11 @@ pub struct Entry {
     pub hard_links: u64,
 }
 
-/// Differs once a folder has gained, lost or renamed an entry.
+/// Differs once a folder has gained, lost or renamed an entry, or a file has gained a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp {
     pub id: FileId,
-    /// The time of its last change, in seconds and nanoseconds.
-    pub changed: (i64, i64),
+    pub changed: SystemTime,
 }
 
 /// What a listing does after an entry.
@@ -82,8 +86,8 @@ pub trait Disk: Sync {
     /// A folder that does not exist has no entries. In a name, each byte that is not UTF-8 is a NUL and two hex digits.
     fn list(&self, folder: &Location, each: &mut dyn FnMut(&str, EntryKind) -> Step) -> io::Result<()>;
 
-    /// `None` unless the next change of the folder is sure to give another stamp.
-    fn stamp(&self, _folder: &Location) -> Option<Stamp> {
+    /// `None` unless the next change of the entry is sure to give another stamp.
+    fn stamp(&self, _at: &Location) -> Option<Stamp> {
         None
     }
 

@@ -18,15 +18,16 @@ const MOST_LISTINGS: usize = 100_000;
 /// Up to this many stamps cost too little to be worth the system's watches.
 const MOST_UNWATCHED: usize = 8;
 
-/// A disk that notes each folder that is looked into. Its listings may leave plain files out.
+/// A disk that notes each folder that is looked into. Unless it `lists_files`, its listings may leave plain files out.
 pub struct Recording<'a> {
     disk: &'a dyn Disk,
+    lists_files: bool,
     folders: Mutex<foldhash::HashMap<Location, Option<Stamp>>>,
 }
 
 impl<'a> Recording<'a> {
-    pub fn new(disk: &'a dyn Disk) -> Self {
-        Self { disk, folders: Mutex::default() }
+    pub fn new(disk: &'a dyn Disk, lists_files: bool) -> Self {
+        Self { disk, lists_files, folders: Mutex::default() }
     }
 
     /// `None` if some folder could change without its stamp showing it.
@@ -63,7 +64,7 @@ impl Disk for Recording<'_> {
     }
 
     fn list(&self, folder: &Location, each: &mut dyn FnMut(&str, EntryKind) -> Step) -> io::Result<()> {
-        let Some(stamp) = self.note(folder) else { return self.disk.list(folder, each) };
+        let Some(stamp) = self.note(folder).filter(|_| !self.lists_files) else { return self.disk.list(folder, each) };
         let known = LISTINGS.lock().get(folder).filter(|(known, _)| *known == stamp).cloned();
         if let Some((_, entries)) = known {
             entries.iter().find(|(name, kind)| each(name, *kind) == Step::Stop);

@@ -16,9 +16,10 @@ pub fn of(folder: &Path) -> Option<Stamp> {
     let changed = Duration::new(found.ctime().try_into().ok()?, found.ctime_nsec().try_into().ok()?);
     // A second change within one tick of the volume's clock would leave the stamp as it is.
     let tick = if changed.subsec_nanos() == 0 { Duration::from_secs(2) } else { Duration::from_millis(20) };
-    let is_settled = SystemTime::now() > SystemTime::UNIX_EPOCH.checked_add(changed + tick)?;
+    let changed = SystemTime::UNIX_EPOCH.checked_add(changed)?;
+    let is_settled = SystemTime::now() > changed.checked_add(tick)?;
     let id = FileId { volume: found.dev(), index: found.ino() };
-    (is_settled && is_local(id.volume, folder)).then(|| Stamp { id, changed: (found.ctime(), found.ctime_nsec()) })
+    (is_settled && is_local(id.volume, folder)).then_some(Stamp { id, changed })
 }
 
 /// On a network or a FUSE volume a folder can change without its time, or any event, showing it.

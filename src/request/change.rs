@@ -57,9 +57,10 @@ impl Request<'_> {
         }
         let Description::Host(host, tool) = self.description else { return None };
         match host.narrow(tool, self.input, &projection.public_parts().1, left_out, view.disk, view.workspace) {
-            Some(changes) => {
-                Some((Request { input: &Changed(self.input, &changes), ..*self }.project(view.disk), Some(changes)))
-            }
+            Some(changes) => Some((
+                Request { input: &Changed(self.input, &changes), ..*self }.project(view.disk, view.workspace),
+                Some(changes),
+            )),
             None => Some((projection.without_listed(left_out).filter(|_| self.purpose == Purpose::Guard)?, None)),
         }
     }

@@ -5,7 +5,7 @@ mod change;
 use change::Change;
 
 use crate::call::{Chain, Wanted};
-use crate::disk::{Disk, Location, Workspace};
+use crate::disk::{Disk, Location, PathError, Reusing, Workspace};
 use crate::hosts::{Host, is_file_tool, is_shell_tool};
 use crate::projection::input::{Changes, Input};
 use crate::projection::{Projection, Staged};
@@ -82,7 +82,7 @@ impl Request<'_> {
     }
 
     pub fn commit(&self, disk: &dyn Disk) -> Verdict {
-        let projection = self.chain.needs_projection(self.tool).then(|| self.project(disk));
+        let projection = self.chain.needs_projection(self.tool).then(|| self.project_in_cwd(disk).0);
         self.chain.commit(self.tool, projection.as_ref().and_then(staged).cloned())
     }
 
@@ -101,12 +101,13 @@ impl Request<'_> {
                 is_answer,
             );
         }
-        let workspace = Workspace::at(self.cwd).unwrap_or_default();
+        let reusing = Reusing::new(disk);
+        let disk = if self.purpose == Purpose::Authorize { disk } else { &reusing };
+        let (projection, workspace) = self.project_in_cwd(disk);
         let view = DiskView::new(disk, &workspace);
         let judge = |projection: &Projection, left_out| {
             self.chain.evaluate(self.tool, Some((projection, &view)), Wanted { cites: self.cites, left_out })
         };
-        let projection = self.project(disk);
         let judged = judge(&projection, self.purpose != Purpose::Authorize);
         let needs_request = is_answer || staged(&projection).is_some();
         let confining = judged.confining;
@@ -131,31 +132,39 @@ impl Request<'_> {
         }
     }
 
+    fn project_in_cwd(&self, disk: &dyn Disk) -> (Projection, Workspace) {
+        match Workspace::at(self.cwd) {
+            Ok(workspace) => (self.project(disk, &workspace), workspace),
+            Err(_) if matches!(self.description, Description::Missing) => {
+                (self.project(disk, &Workspace::default()), Workspace::default())
+            }
+            Err(error) => (self.by_name(unusable_folder(self.cwd, &error)), Workspace::default()),
+        }
+    }
+
+    fn project(&self, disk: &dyn Disk, workspace: &Workspace) -> Projection {
+        let of_table = |host: Host, tool, input, workspace: &Workspace| {
+            host.project_for(self.chain.wants_reads(), tool, input, disk, workspace)
+        };
+        self.by_name(match self.description {
+            Description::Host(host, tool) => of_table(host, tool, self.input, workspace),
+            Description::Mapped { host, tool, input, cwd } => {
+                project_in(cwd, |mapped| of_table(host, tool, input, mapped))
+            }
+            Description::Provided { json, is_described } => self.read(json, is_described, &workspace.cwd, disk),
+            Description::Missing => Projection::Unknown("nothing describes it, since no host is named".into()),
+        })
+    }
+
     /// Where a description says little, the tool's name tells whether it may run commands.
-    fn project(&self, disk: &dyn Disk) -> Projection {
+    fn by_name(&self, described: Projection) -> Projection {
         let name = || String::from_utf16_lossy(self.tool);
-        match self.described(disk) {
+        match described {
             Projection::Execution | Projection::Undescribed(_) if is_shell_tool(&name()) => {
                 Projection::UnreadableCommand("its projection has no `command`".into())
             }
             Projection::Unknown(reason) if !is_file_tool(&name()) => Projection::MayRunCommands(reason),
             projection => projection,
-        }
-    }
-
-    fn described(&self, disk: &dyn Disk) -> Projection {
-        let of_table = |host: Host, tool, input, cwd| {
-            project_in(cwd, |workspace| host.project_for(self.chain.wants_reads(), tool, input, disk, workspace))
-        };
-        match self.description {
-            Description::Host(host, tool) => of_table(host, tool, self.input, self.cwd),
-            Description::Mapped { host, tool, input, cwd } => {
-                project_in(self.cwd, |_| of_table(host, tool, input, cwd))
-            }
-            Description::Provided { json, is_described } => {
-                project_in(self.cwd, |workspace| self.read(json, is_described, &workspace.cwd, disk))
-            }
-            Description::Missing => Projection::Unknown("nothing describes it, since no host is named".into()),
         }
     }
 
@@ -173,10 +182,11 @@ impl Request<'_> {
 
 /// What `project` gives in the working folder `cwd`, which is absolute.
 pub fn project_in(cwd: &str, project: impl FnOnce(&Workspace) -> Projection) -> Projection {
-    match Workspace::at(cwd) {
-        Ok(workspace) => project(&workspace),
-        Err(error) => Projection::Unknown(format!("the working folder {cwd:?} cannot be used, since {error}")),
-    }
+    Workspace::at(cwd).map_or_else(|error| unusable_folder(cwd, &error), |workspace| project(&workspace))
+}
+
+fn unusable_folder(cwd: &str, error: &PathError) -> Projection {
+    Projection::Unknown(format!("the working folder {cwd:?} cannot be used, since {error}"))
 }
 
 fn staged(projection: &Projection) -> Option<&Staged> {

@@ -109,7 +109,10 @@ impl<'a> Judge<'a> {
             Projection::Execution | Projection::UnreadableCommand(_) => {
                 self.without_line(tool, projection).and(|| unless_excused(Cause::Executes))
             }
-            Projection::Undescribed(reason) => unless_excused(Cause::FilesUnknown(reason.clone())),
+            Projection::Undescribed(reason) => unless_excused(Cause::FilesUnknown(format!(
+                "{}, and paths.unchecked does not name it",
+                reason.trim_end_matches('.')
+            ))),
             // A level that lets the unknown pass, or asks about it, must not lose sight of a file for a stray key beside its path.
             Projection::PartlyKnown(reason, files) => {
                 let lenient: Vec<_> =
@@ -125,7 +128,19 @@ impl<'a> Judge<'a> {
     }
 
     fn files(&mut self, files: &Files, levels: &[(Level, &PathRules)], view: &DiskView<'_>) -> Verdict {
+        self.files_with_matches(files, &|_| false, levels, view)
+    }
+
+    /// `is_match` says whether a glob matched the target of an index, so that a search could go on without it.
+    fn files_with_matches(
+        &mut self,
+        files: &Files,
+        is_match: &dyn Fn(usize) -> bool,
+        levels: &[(Level, &PathRules)],
+        view: &DiskView<'_>,
+    ) -> Verdict {
         let mut judge = PathJudge::new(levels, view, self.wanted.cites, self.wanted.left_out);
+        judge.is_match = is_match;
         let verdict = judge.judge(&files.targets);
         self.left_out.extend(judge.left_out.into_iter().flatten());
         verdict.map_cause(|cause| match cause {

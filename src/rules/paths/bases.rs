@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::disk_view::DiskView;
 use super::pattern::{Base, Effect};
-use crate::disk::{Location, PathError, resolve};
+use crate::disk::{Location, PathError};
 
 /// Where relative patterns start.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -42,20 +42,13 @@ impl<'a> Bases<'a> {
     /// The real folders that the rules of this base start from, in a list that has this effect.
     pub fn folders(&self, base: Base, effect: Effect) -> Result<SmallVec<[Location; 2]>, PathError> {
         let first = match base {
-            Base::Anywhere | Base::Cwd(0) => self.real.clone(),
+            Base::Anywhere | Base::CwdAsRoot | Base::Cwd(0) => self.real.clone(),
             Base::Root => Location::default(),
-            _ => {
-                let folder = self.as_written(base)?;
-                match resolve(self.view.disk, &folder) {
-                    // A home folder that this user may not enter holds nothing that a tool could reach.
-                    Err(PathError::Forbidden) => folder,
-                    resolved => resolved?.real,
-                }
-            }
+            _ => self.view.real_path(self.as_written(base)?)?,
         };
         let mut folders: SmallVec<_> = smallvec![first];
         match (base, self.repository.filter(|_| effect != Effect::Allow)) {
-            (Base::Anywhere, Some(top)) => folders.push(top.clone()),
+            (Base::Anywhere | Base::CwdAsRoot, Some(top)) => folders.push(top.clone()),
             (Base::Cwd(up), Some(top)) => folders.push(self.above(top, up)?),
             _ => {}
         }
@@ -65,7 +58,7 @@ impl<'a> Bases<'a> {
     /// The first of those folders, with its links kept.
     pub fn as_written(&self, base: Base) -> Result<Location, PathError> {
         match base {
-            Base::Anywhere => Ok(self.written.clone()),
+            Base::Anywhere | Base::CwdAsRoot => Ok(self.written.clone()),
             Base::Root => Ok(Location::default()),
             Base::Cwd(up) => self.above(self.written, up),
             Base::Home(up) => self.above(self.view.workspace.home.as_ref().ok_or(PathError::NoHome)?, up),

@@ -1,6 +1,7 @@
 //! What one verdict has learnt of the disk. It is dropped with the verdict, so it cannot go stale.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::folding::Volumes;
 use crate::disk::{Disk, EntryKind, Location, PathError, Resolved, Workspace, resolve};
@@ -9,13 +10,25 @@ pub struct DiskView<'a> {
     pub disk: &'a dyn Disk,
     pub workspace: &'a Workspace,
     pub volumes: Volumes<'a>,
+    /// No other view has it.
+    pub(super) number: u64,
     real_cwd: OnceLock<Result<Location, PathError>>,
     repository: OnceLock<Result<Option<Location>, PathError>>,
+    real_home: OnceLock<Result<Location, PathError>>,
 }
 
 impl<'a> DiskView<'a> {
     pub fn new(disk: &'a dyn Disk, workspace: &'a Workspace) -> Self {
-        Self { disk, workspace, volumes: Volumes::new(disk), real_cwd: OnceLock::new(), repository: OnceLock::new() }
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        Self {
+            disk,
+            workspace,
+            volumes: Volumes::new(disk),
+            real_cwd: OnceLock::new(),
+            repository: OnceLock::new(),
+            real_home: OnceLock::new(),
+            number: COUNT.fetch_add(1, Relaxed),
+        }
     }
 
     pub fn resolve(&self, path: &Location) -> Result<Resolved, PathError> {
@@ -37,6 +50,17 @@ impl<'a> DiskView<'a> {
     pub fn real_folder(&self, folder: &Location) -> Result<Location, PathError> {
         let Resolved { real, entry, .. } = resolve(self.disk, folder)?;
         entry.filter(|entry| entry.kind == EntryKind::Folder).map(|_| real).ok_or(PathError::NotAFolder)
+    }
+
+    /// Where `folder` leads, which need not exist.
+    pub(super) fn real_path(&self, folder: Location) -> Result<Location, PathError> {
+        let is_home = self.workspace.home.as_ref() == Some(&folder);
+        let look_up = || match resolve(self.disk, &folder) {
+            // A folder that this user may not enter holds nothing that a tool could reach.
+            Err(PathError::Forbidden) => Ok(folder),
+            resolved => Ok(resolved?.real),
+        };
+        if is_home { self.real_home.get_or_init(look_up).clone() } else { look_up() }
     }
 
     /// The top of the repository that holds the working folder.

@@ -3,7 +3,7 @@
 use super::bases::Bases;
 use super::pattern::{Base, Effect};
 use super::rule_list::{Progress, RuleList, merge};
-use crate::disk::Location;
+use crate::disk::{Location, Platform};
 
 /// In rising order of what is lifted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,6 +39,7 @@ pub fn lifted(except: &RuleList, covered: &Covered<'_>, bases: &Bases<'_>) -> Li
         }
         for folder in bases.folders(base, Effect::Except).into_iter().flatten().chain(bases.as_written(base)) {
             best = best.max(match depth_of(&folder, covered.path) {
+                Some(depth) if base == Base::CwdAsRoot && is_also_at_root(covered.path, depth, bases) => continue,
                 Some(depth) => follow(except, start.clone(), depth, covered, bases),
                 None if folder.is_within(covered.path) => Lifted::SomethingBeneath,
                 None => Lifted::Nothing,
@@ -46,6 +47,13 @@ pub fn lifted(except: &RuleList, covered: &Covered<'_>, bases: &Bases<'_>) -> Li
         }
     }
     best
+}
+
+/// Whether the root has the name of `path` at `depth`. An exception for `/etc` must not lift a project's `etc`.
+fn is_also_at_root(path: &Location, depth: usize, bases: &Bases<'_>) -> bool {
+    let (name, root) = (path.names().nth(depth), bases.as_written(Base::Drive));
+    let root = root.ok().filter(|_| bases.view.disk.platform() == Platform::Windows).unwrap_or_default();
+    name.is_some_and(|name| !matches!(bases.view.disk.entry(&root.child(name)), Ok(None)))
 }
 
 /// Follows the path from its name at `depth`. In a denied folder only the patterns that spell that folder go on.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::bases::Bases;
 use super::except::{self, Covered, Lifted};
-use super::links::{self, Anchor, Links};
+use super::links::{self, Anchor, HardLinks, Links};
 use super::pattern::{Base, Effect};
 use super::resolved_target::ResolvedTarget;
 use super::rule_list::{Progress, RuleId, RuleList, merge};
@@ -26,8 +26,8 @@ pub struct Standing {
     pub found: Option<Match>,
     /// Whether a rule covers the path and an exception lifts some of that, so that each entry beneath must be looked at.
     pub is_mixed: bool,
-    /// Whether an exception lifts a rule from the path itself, and leaves it on what lies beneath.
-    pub covers_entries: bool,
+    /// A rule that an exception lifts from the path itself, and leaves on what lies beneath.
+    pub covers_entries: Option<RuleId>,
     /// How far the rules have come that do not cover it.
     pub progress: Progress,
 }
@@ -45,16 +45,25 @@ impl<'a> Matcher<'a> {
         bar: &'a BarList,
         exceptions: Vec<&'a RuleList>,
         bases: &'a Bases<'a>,
-        wants_hard_links: bool,
+        hard_links: &HardLinks<'_>,
     ) -> Result<Self, CheckError> {
         let list = &bar.list;
-        let links = if wants_hard_links {
-            Arc::new(links::with_hard_links(list, bases, exceptions.is_empty())?)
-        } else {
-            bar.links.symlinks(list, bases)?
-        };
+        let links = bar.links.links(list, bases, hard_links, exceptions.is_empty())?;
         let anywhere = list.starts().find(|(base, _)| *base == Base::Anywhere).map(|(_, start)| start);
         Ok(Self { list, bases, links, exceptions, anywhere })
+    }
+
+    /// Finds the hard links of all that the list covers at or beneath `places`.
+    pub fn seek_hard_links(&mut self, places: &[(Location, EntryKind)]) -> Result<(), CheckError> {
+        let covered = places.iter().filter_map(|(at, kind)| {
+            let standing = self.of_path(at, *kind);
+            Some((at.clone(), *kind, standing.found.map(|found| found.rule).or(standing.covers_entries)?))
+        });
+        let found = links::hard_links_at(self.list, self.bases, covered, self.exceptions.is_empty())?;
+        if !found.hard.is_empty() {
+            Arc::make_mut(&mut self.links).hard = found.hard;
+        }
+        Ok(())
     }
 
     /// How the list stands to a target under all its spellings.
@@ -134,7 +143,7 @@ impl<'a> Matcher<'a> {
             match lifted {
                 Lifted::Nothing => return *standing = Standing { found: Some(found), ..Standing::default() },
                 Lifted::SomethingBeneath => (standing.found, standing.is_mixed) = (Some(found), true),
-                Lifted::Itself => (standing.is_mixed, standing.covers_entries) = (true, true),
+                Lifted::Itself => (standing.is_mixed, standing.covers_entries) = (true, Some(rule)),
                 Lifted::Everything => standing.is_mixed = true,
             }
         }

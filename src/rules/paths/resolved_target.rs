@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::disk_view::DiskView;
-use crate::disk::{EntryKind, Location, PathError, Resolved, resolve_text};
+use crate::disk::{EntryKind, FileId, Location, PathError, Resolved, resolve_text};
 use crate::projection::{Access, Filter, Subtree, Target};
 
 pub struct ResolvedTarget<'a> {
@@ -65,9 +65,10 @@ impl<'a> ResolvedTarget<'a> {
         self.subtree().picks != Filter::Always
     }
 
-    pub fn has_hard_links(&self) -> bool {
-        let is_linked = self.resolved.entry.is_some_and(|entry| entry.kind == EntryKind::File && entry.hard_links > 1);
-        is_linked && !self.target.names_only
+    /// The file and its real path, if it has other names and its contents matter.
+    pub fn hard_linked_file(&self) -> Option<(FileId, &Location)> {
+        let file = self.resolved.entry.filter(|entry| entry.kind == EntryKind::File && entry.hard_links > 1)?;
+        (!self.target.names_only).then_some((file.id, &self.resolved.real))
     }
 
     /// Whether a tool that came through `roots` goes on through this link. None goes back into a folder that it is in.

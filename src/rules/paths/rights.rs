@@ -2,6 +2,7 @@
 
 use super::allow;
 use super::bases::Bases;
+use super::links::HardLinks;
 use super::matcher::Matcher;
 use super::rule_list::RuleList;
 use super::rules::{BarList, PathRules};
@@ -28,14 +29,17 @@ pub struct Rights<'a> {
 }
 
 impl<'a> Rights<'a> {
-    /// An ask list counts as a deny, since nobody can be asked while a program runs.
+    /// An ask list counts as a deny, since nobody can be asked while a program runs. `survey` adds the hard links.
     pub fn new(levels: impl Iterator<Item = (&'a PathRules, &'a Bases<'a>)>) -> Result<Self, CheckError> {
         let (mut bars, mut allows) = (Vec::new(), Vec::new());
         for (PathRules { read, write, .. }, bases) in levels {
             for (rules, leaves) in [(read, Right::Nothing), (write, Right::Read)] {
                 let lists: [(&Option<BarList>, _); 2] = [(&rules.deny, rules.except.as_ref()), (&rules.ask, None)];
                 for (bar, except) in lists.into_iter().filter_map(|(bar, except)| Some((bar.as_ref()?, except))) {
-                    bars.push(Limit { list: Matcher::new(bar, Vec::from_iter(except), bases, true)?, leaves });
+                    bars.push(Limit {
+                        list: Matcher::new(bar, Vec::from_iter(except), bases, &HardLinks::Of(Vec::new()))?,
+                        leaves,
+                    });
                 }
                 allows.extend(rules.allow.as_ref().map(|list| Limit { list: (list, bases), leaves }));
             }
@@ -58,7 +62,7 @@ impl<'a> Rights<'a> {
         for Limit { list: matcher, leaves } in &self.bars {
             let standing =
                 if is_systems { matcher.anchored().of_path(at, entry.kind) } else { matcher.of_path(at, entry.kind) };
-            let is_covered = standing.found.is_some() || (is_folder && standing.covers_entries);
+            let is_covered = standing.found.is_some() || (is_folder && standing.covers_entries.is_some());
             is_mixed |= is_folder && is_covered && standing.is_mixed;
             if is_covered || matcher.of_hard_link(entry.id).is_some() {
                 right = right.min(*leaves);

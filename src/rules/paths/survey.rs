@@ -39,7 +39,41 @@ struct Survey<'a> {
 }
 
 /// A rule with no fixed folder is applied beneath its origin, and among the home folder's own entries.
-pub fn survey<'a>(rights: &'a Rights<'a>, view: &'a DiskView<'a>) -> Result<Surveyed, CheckError> {
+pub fn survey(rights: &mut Rights<'_>, view: &DiskView<'_>) -> Result<Surveyed, CheckError> {
+    let mut surveyed = by_name(rights, view)?;
+    let entries = surveyed.found.iter().filter_map(|at| Some((at.clone(), view.disk.entry(at).ok()??.kind)));
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort_by(|one, other| one.0.cmp(&other.0));
+    entries.dedup();
+    rights.bars.iter_mut().try_for_each(|bar| bar.list.seek_hard_links(&entries))?;
+    if rights.bars.iter().any(|bar| !bar.list.links.hard.is_empty()) {
+        add_hard_links(rights, view, &mut surveyed)?;
+    }
+    Ok(surveyed)
+}
+
+/// Adds each name that a denied file has in the repository, or else in the working folder.
+fn add_hard_links(rights: &Rights<'_>, view: &DiskView<'_>, surveyed: &mut Surveyed) -> Result<(), CheckError> {
+    let (root, found) = (view.repository()?.unwrap_or(view.real_cwd()?), Mutex::new(&mut surveyed.found));
+    let walk = Walk {
+        disk: view.disk,
+        root,
+        subtree: &Subtree::default(),
+        relative_root: "",
+        entries_left: &SEARCH_ENTRIES.into(),
+    };
+    let forbidden = walk.run((), |(), entry| {
+        let file = (entry.kind == EntryKind::File).then(|| view.disk.entry(&entry.path()).ok()?).flatten();
+        if file.is_some_and(|file| rights.bars.iter().any(|bar| bar.list.links.hard.contains_key(&file.id))) {
+            found.lock().push(entry.path());
+        }
+        Next::Enter(())
+    })?;
+    surveyed.forbidden.extend(forbidden);
+    Ok(())
+}
+
+fn by_name<'a>(rights: &'a Rights<'a>, view: &'a DiskView<'a>) -> Result<Surveyed, CheckError> {
     let (found, forbidden, to_search, followed) = Default::default();
     let mut survey =
         Survey { rights, view, found, forbidden, to_search, followed, entries_left: SEARCH_ENTRIES.into() };
@@ -55,9 +89,6 @@ pub fn survey<'a>(rights: &'a Rights<'a>, view: &'a DiskView<'a>) -> Result<Surv
     }
     for (list, bases) in rights.allows.iter().map(|allow| allow.list) {
         survey.start(list, bases)?;
-    }
-    if survey.seeks_hard_links() {
-        survey.to_search.entry(view.repository()?.unwrap_or(view.real_cwd()?).clone()).or_default();
     }
     if let Some(home) = view.workspace.home.as_ref().and_then(|home| view.real_folder(home).ok()) {
         survey.search(&home, &at_home, Some(1))?;
@@ -135,15 +166,14 @@ impl<'a> Survey<'a> {
     fn search(&mut self, root: &Location, pending: &Pending<'a>, max_depth: Option<usize>) -> Result<(), CheckError> {
         let subtree = &Subtree { max_depth, ..Subtree::default() };
         let walk = Walk { disk: self.view.disk, root, subtree, relative_root: "", entries_left: &self.entries_left };
-        let seeks_hard_links = self.seeks_hard_links();
-        let forbidden = walk.run(pending.clone(), |pending, entry| self.visit(pending, entry, seeks_hard_links))?;
+        let forbidden = walk.run(pending.clone(), |pending, entry| self.visit(pending, entry))?;
         self.forbidden.extend(forbidden);
         if self.found.lock().len() > LIST_ENTRIES as usize { Err(CheckError::TooManyEntries) } else { Ok(()) }
     }
 
-    fn visit(&self, pending: &Pending<'a>, entry: &Visited<'_>, seeks_hard_links: bool) -> Next<Pending<'a>> {
+    fn visit(&self, pending: &Pending<'a>, entry: &Visited<'_>) -> Next<Pending<'a>> {
         let (volumes, is_folder) = (&self.view.volumes, entry.kind == EntryKind::Folder);
-        let mut is_found = seeks_hard_links && entry.kind == EntryKind::File && self.is_hard_link(entry);
+        let mut is_found = false;
         let mut inside = Pending::new();
         for (list, progress) in pending {
             let mut next = list.step_by_segment(progress, entry.folder, entry.name, volumes);
@@ -160,7 +190,7 @@ impl<'a> Survey<'a> {
                 return Next::Stop;
             }
         }
-        if is_folder && (seeks_hard_links || !inside.is_empty()) { Next::Enter(inside) } else { Next::Pass }
+        if inside.is_empty() { Next::Pass } else { Next::Enter(inside) }
     }
 
     /// Whether a rule could still change a right beneath `folder`. In one that is covered, only after an exception.
@@ -168,15 +198,6 @@ impl<'a> Survey<'a> {
         let mut matchers = self.rights.bars.iter().map(|bar| &bar.list).filter(|it| std::ptr::eq(it.list, list));
         (list.has_glob_next(progress) || list.next_names(progress).next().is_some())
             && (list.covering(progress).is_none() || matchers.any(|it| it.of_path(folder, EntryKind::Folder).is_mixed))
-    }
-
-    fn seeks_hard_links(&self) -> bool {
-        self.rights.bars.iter().any(|bar| !bar.list.links.hard.is_empty())
-    }
-
-    fn is_hard_link(&self, entry: &Visited<'_>) -> bool {
-        let file = self.view.disk.entry(&entry.path()).ok().flatten();
-        file.is_some_and(|file| self.rights.bars.iter().any(|bar| bar.list.links.hard.contains_key(&file.id)))
     }
 }
 

@@ -1,6 +1,8 @@
 use std::io::ErrorKind;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::*;
+use crate::disk::Interruptible;
 
 #[test]
 fn a_deny_applies_as_written_and_at_every_step_of_the_way() {
@@ -165,4 +167,15 @@ fn a_denied_virtual_environment_does_not_deny_the_systems_python() {
     let disk = || linux().file("/usr/bin/python3").link("/w/.env/bin/python", "/usr/bin/python3");
     denying(disk().file("/w/.env/pyvenv.cfg"), &[".env"]).permits(&["/usr/bin/python3"]).refuses(&[".env/bin/python"]);
     denying(disk(), &[".env"]).refuses(&["/usr/bin/python3"]);
+}
+
+#[test]
+fn a_file_with_hard_links_does_not_have_the_denied_folders_searched_again() {
+    let disk = (0..50).fold(linux(), |disk, name| disk.file(&format!("/w/vault/{name}")));
+    let disk = disk.file("/w/a").hard_link("/w/b", "/w/a").hard_link("/w/twin", "/w/vault/7");
+    let rules = denying(disk.changed_at(std::time::UNIX_EPOCH), &["vault"]).permits(&["a"]);
+    let steps = AtomicUsize::new(0);
+    let counted = Interruptible { disk: &rules.disk, may_spend: &|_| steps.fetch_add(1, Relaxed) < 10 };
+    assert_eq!(rules.judge_on(&counted, "read", &touching(Access::Read, &["/w/b"])), None);
+    rules.refuses(&["twin"]);
 }

@@ -200,6 +200,12 @@ fn a_spelling_from_elsewhere_is_malformed_and_its_message_gives_the_right_one() 
         ("a.pem, b.key", r#""a.pem", "b.key""#),
         ("secrets/,keys", r#""secrets/", "keys""#),
         (".env*,vault", r#"".env*", "vault""#),
+        ("id_rsa,id_dsa", r#""id_rsa", "id_dsa""#),
+        ("id_rsa*, id_dsa*", r#""id_rsa*", "id_dsa*""#),
+        ("id_rsa id_dsa", r#""id_rsa", "id_dsa""#),
+        ("secrets;server.key", r#""secrets", "server.key""#),
+        ("conf/keys,vault", r#""conf/keys", "vault""#),
+        ("Makefile,Dockerfile", r#""Makefile", "Dockerfile""#),
         ("docs/adr,docs/rfc", r#""docs/adr", "docs/rfc""#),
         ("*secret*,*token*", r#""*secret*", "*token*""#),
         ("*secret* *token*", r#""*secret*", "*token*""#),
@@ -237,6 +243,11 @@ fn real_names_stay_valid() {
         "app/[[...slug]]",
         "Smith, J.md",
         "J. Smith, Jr.md",
+        "Smith, John",
+        "Smith,John.md",
+        "2020,2021",
+        "my notes",
+        "salt, pepper and oil.md",
         "notes #1.md",
         "C# notes.md",
         "Report(1)",
@@ -270,4 +281,19 @@ fn an_exception_need_not_spell_a_working_folder_that_is_denied() {
     }
     rules(linux(), &json!({ "read": { "deny": ["**"], "except": ["src"] } })).refuses(&["/usr/src/a"]);
     rules(linux(), &json!({ "read": { "deny": ["//"], "except": ["src"] } })).refuses(&["src/a"]);
+}
+
+#[test]
+fn an_exception_reads_a_leading_slash_as_the_working_folder_where_the_root_lacks_the_name() {
+    let except = ["/.env.example", "/vault/README.md", "/etc/ca.pem", "//top.pem"];
+    let paths = json!({ "read": { "deny": [".env*", "/vault", "*.pem"], "except": except } });
+    rules(linux().folder("/etc"), &paths)
+        .permits(&[".env.example", "vault/README.md", "/vault/README.md", "/etc/ca.pem"])
+        .refuses(&["s/.env.example", "vault/key", "etc/ca.pem", "top.pem"]);
+    rules(
+        MemoryDisk::windows().folder(r"C:\w").folder(r"C:\etc"),
+        &json!({ "read": { "deny": ["*.pem"], "except": ["/a.pem", "/etc"] } }),
+    )
+    .permits(&["a.pem", r"C:\etc\b.pem"])
+    .refuses(&["etc/b.pem"]);
 }

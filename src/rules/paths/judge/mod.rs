@@ -1,22 +1,25 @@
 //! The verdict of the path rules of every level on some targets.
 
-use std::collections::VecDeque;
+mod beneath;
+mod subject;
+
 use std::sync::atomic::AtomicUsize;
+
+use subject::{Check, Subject};
 
 use super::allow;
 use super::bases::Bases;
 use super::disk_view::DiskView;
+use super::links::HardLinks;
 use super::matcher::{Match, Matcher, Standing};
 use super::pattern::Effect;
 use super::resolved_target::ResolvedTarget;
 use super::rule_list::RuleList;
 use super::rules::{AccessRules, PathRules};
-use super::search::{Hit, Search, Sought};
-use crate::disk::{Location, PathError};
-use crate::limits::{LIST_ENTRIES, SEARCH_ENTRIES};
-use crate::projection::{Access, LeftOut, Subtree, Target};
+use crate::disk::PathError;
+use crate::limits::SEARCH_ENTRIES;
+use crate::projection::{Access, LeftOut, Target};
 use crate::verdict::{Bar, Cause, CheckError, Grant, Level, PathCause, PathProblem, Reach, Reason, Verdict};
-use crate::walk::Walk;
 
 pub struct PathJudge<'a> {
     levels: &'a [(Level, &'a PathRules)],
@@ -25,29 +28,21 @@ pub struct PathJudge<'a> {
     cites: bool,
     /// If present, searches go on past the first denied entry, and each is noted here.
     pub left_out: Option<Vec<LeftOut>>,
+    /// Whether a glob matched the target of this index, so that the call could go on without it.
+    pub is_match: &'a dyn Fn(usize) -> bool,
     entries_left: AtomicUsize,
-}
-
-/// A deny or an ask list of one level, and the targets that it is held against.
-struct Check<'a> {
-    level: Level,
-    bar: Bar,
-    is_for_reads: bool,
-    matcher: Matcher<'a>,
-}
-
-/// A target, or a link that a tool follows beneath one.
-struct Subject<'a> {
-    found: ResolvedTarget<'a>,
-    /// The target that it came from, and its index.
-    origin: (usize, &'a Target),
-    /// Its path from that target.
-    relative: &'a str,
 }
 
 impl<'a> PathJudge<'a> {
     pub fn new(levels: &'a [(Level, &'a PathRules)], view: &'a DiskView<'a>, cites: bool, finds_all: bool) -> Self {
-        Self { levels, view, cites, left_out: finds_all.then(Vec::new), entries_left: SEARCH_ENTRIES.into() }
+        Self {
+            levels,
+            view,
+            cites,
+            left_out: finds_all.then(Vec::new),
+            is_match: &|_| false,
+            entries_left: SEARCH_ENTRIES.into(),
+        }
     }
 
     pub fn judge(&mut self, targets: &[Target]) -> Verdict {
@@ -95,27 +90,40 @@ impl<'a> PathJudge<'a> {
         checks: &[Check<'_>],
         bases: Option<&[Bases<'_>]>,
     ) -> Verdict {
-        let standings: Vec<_> = subjects.iter().map(|subject| subject.standings(checks)).collect();
-        let all = || subjects.iter().zip(&standings);
+        let mut all: Vec<_> = subjects.iter().map(|subject| (subject, subject.standings(checks))).collect();
         let by_name = Verdict::of_all([false, true], |destroys| {
-            Verdict::of_all(all(), |(subject, standings)| self.judge_named(subject, checks, standings, destroys))
+            Verdict::of_all(&all, |(subject, standings)| self.judge_named(subject, checks, standings, destroys))
         });
         let Some(bases) = bases else { return by_name };
-        by_name
-            .and(|| Verdict::of_all(all(), |(subject, standings)| self.judge_allows(subject, bases, checks, standings)))
-            .and(|| {
-                // A refusal does not end this, since every search has its own entries to leave out.
-                all().filter(|(subject, _)| subject.found.is_subtree()).fold(
-                    Verdict::PERMIT,
-                    |verdict, (subject, standings)| {
-                        if self.left_out.is_none() {
-                            return verdict.and(|| self.judge_beneath(subject, bases, checks, standings));
+        if matches!(by_name, Verdict::Refuse(_)) {
+            // The call can go on only without the denied matches of its globs, and then the rest must be searched.
+            all.retain(|(subject, standings)| {
+                !self.may_drop(subject.origin.0)
+                    || self.judge_named(subject, checks, standings, false).reason() != Some(Reason::Denied)
+            });
+            if all.len() == subjects.len() {
+                return by_name;
+            }
+        }
+        let of_rest =
+            Verdict::of_all(&all, |(subject, standings)| self.judge_allows(subject, bases, checks, standings)).and(
+                || {
+                    let mut verdict = Verdict::PERMIT;
+                    for (subject, standings) in all.iter().filter(|(subject, _)| subject.found.is_subtree()) {
+                        // Every search has its own entries to leave out, so a refusal does not end the search for those.
+                        if self.left_out.is_some() || !matches!(verdict, Verdict::Refuse(_)) {
+                            let beneath = self.judge_beneath(subject, bases, checks, standings);
+                            verdict = verdict.and(|| beneath);
                         }
-                        let next = self.judge_beneath(subject, bases, checks, standings);
-                        verdict.and(|| next)
-                    },
-                )
-            })
+                    }
+                    verdict
+                },
+            );
+        by_name.and(|| of_rest)
+    }
+
+    fn may_drop(&self, target: usize) -> bool {
+        self.left_out.is_some() && (self.is_match)(target)
     }
 
     /// For each level that has a say on `target`, the list to blame if it cannot be checked.
@@ -152,10 +160,15 @@ impl<'a> PathJudge<'a> {
                 let Some((list, origin)) = list.as_ref().zip(concerned.peek().map(|first| first.origin)) else {
                     continue;
                 };
-                let wants_hard_links = concerned.any(|subject| {
-                    subject.found.has_hard_links() || (subject.is_searched_for(bar) && !subject.found.target.names_only)
-                });
-                match Matcher::new(list, exceptions.into_iter().flatten().collect(), bases, wants_hard_links) {
+                let hard_links = if concerned
+                    .clone()
+                    .any(|subject| subject.is_searched_for(bar) && !subject.found.target.names_only)
+                {
+                    HardLinks::All
+                } else {
+                    HardLinks::Of(concerned.filter_map(|subject| subject.found.hard_linked_file()).collect())
+                };
+                match Matcher::new(list, exceptions.into_iter().flatten().collect(), bases, &hard_links) {
                     Ok(matcher) => checks.push(Check { level: *level, bar, is_for_reads, matcher }),
                     Err(error) => verdict = verdict.and(|| cannot_check(*level, &list.list, origin, error)),
                 }
@@ -237,99 +250,12 @@ impl<'a> PathJudge<'a> {
         })
     }
 
-    /// Searches the subtree, and then each link in it that the tool follows.
-    fn judge_beneath(
-        &mut self,
-        subject: &Subject<'_>,
-        bases: &[Bases<'_>],
-        checks: &[Check<'_>],
-        standings: &[Option<Standing>],
-    ) -> Verdict {
-        let (mut verdict, links) = self.search(subject, checks, standings);
-        let mut pending: VecDeque<_> =
-            links.into_iter().map(|link| (link, vec![subject.found.resolved.real.clone()])).collect();
-        for count in 0.. {
-            let Some(((path, relative), roots)) = pending.pop_front() else { break };
-            if count == LIST_ENTRIES {
-                return verdict.and(|| self.cannot_check(subject.origin, &CheckError::TooManyEntries));
-            }
-            // The ignore files above a link's target are not those that the tool reads.
-            let subtree = Subtree { ignoring: None, ..subject.found.subtree().clone() };
-            let path = path.native(self.view.disk.platform()).into_owned();
-            let target = Target { path, subtree: Some(subtree.into()), ..subject.origin.1.clone() };
-            let found = match ResolvedTarget::readings(&target, self.view).map(|mut readings| readings.next()) {
-                Ok(Some(found)) if found.is_followed(&relative, &roots) => found,
-                Ok(_) | Err(PathError::Loop | PathError::Forbidden) => continue,
-                Err(error) => return verdict.and(|| self.cannot_check(subject.origin, &error.into())),
-            };
-            let link = Subject { found, origin: subject.origin, relative: &relative };
-            let standings = link.standings(checks);
-            let of_link = self
-                .judge_named(&link, checks, &standings, false)
-                .and(|| self.judge_allows(&link, bases, checks, &standings))
-                .and(|| {
-                    let (verdict, links) = self.search(&link, checks, &standings);
-                    let roots = [&roots[..], std::slice::from_ref(&link.found.resolved.real)].concat();
-                    pending.extend(links.into_iter().map(|link| (link, roots.clone())));
-                    verdict
-                });
-            verdict = verdict.and(|| of_link);
-        }
-        verdict
-    }
-
-    fn search(
-        &mut self,
-        subject: &Subject<'_>,
-        checks: &[Check<'_>],
-        standings: &[Option<Standing>],
-    ) -> (Verdict, Vec<(Location, String)>) {
-        let found = &subject.found;
-        let searched = checks.iter().zip(standings).filter(|(check, _)| subject.is_searched_for(check.bar));
-        let (checks, lists): (Vec<_>, Vec<_>) = searched
-            .filter_map(|(check, standing)| {
-                // An ask list that names the root has had its say.
-                let standing =
-                    standing.as_ref().filter(|one| one.found.is_none() || one.is_mixed || found.target.names_only)?;
-                Some((check, Sought { matcher: &check.matcher, is_deny: check.bar != Bar::Ask, standing }))
-            })
-            .unzip();
-        if !found.is_subtree() {
-            return (Verdict::PERMIT, Vec::new());
-        }
-        let (root, subtree) = (&found.resolved.real, found.subtree());
-        let walk = Walk {
-            disk: self.view.disk,
-            root,
-            subtree,
-            relative_root: subject.relative,
-            entries_left: &self.entries_left,
-        };
-        let Target { access, names_only, .. } = *found.target;
-        let result = Search { walk, lists: &lists, access, names_only, finds_all: self.left_out.is_some() }.run();
-
-        let hits = result.hits.iter().filter_map(|hit| Some((*checks.get(hit.list)?, hit)));
-        for (check, hit) in hits.clone().filter(|_| result.error.is_none()) {
-            self.leave_out(check, subject, &hit.relative, hit.is_folder);
-        }
-        let verdict = Verdict::of_all(hits, |(check, Hit { found, path, relative, .. })| {
-            let reach = if relative.is_empty() {
-                Reach::Itself
-            } else {
-                Reach::Holds(path.native(self.view.disk.platform()).into())
-            };
-            self.barred(check, subject, found, reach)
-        });
-        let error = result.error.map(CheckError::from);
-        (verdict.and(|| error.map_or(Verdict::PERMIT, |error| self.cannot_check(subject.origin, &error))), result.links)
-    }
-
     /// Only a read is narrowed: a change that passed over some files would leave its work half done.
     fn leave_out(&mut self, check: &Check<'_>, subject: &Subject<'_>, relative: &str, is_folder: bool) {
         // A NUL marks a name that is not Unicode, which no input can spell.
         if check.bar == Bar::Deny
             && subject.origin.1.access == Access::Read
-            && !relative.is_empty()
+            && (!relative.is_empty() || self.may_drop(subject.origin.0))
             && !relative.contains('\0')
         {
             let entry = LeftOut { target: subject.origin.0, relative: relative.into(), is_folder };
@@ -342,25 +268,6 @@ impl<'a> PathJudge<'a> {
         let problem =
             PathProblem::Barred { bar: check.bar, rule: check.matcher.list.cite(found.rule), reach, linked_with };
         check.level.verdict(cause(subject.origin, problem))
-    }
-}
-
-impl Subject<'_> {
-    /// How each list stands to it, or `None` for one that has no say.
-    fn standings(&self, checks: &[Check<'_>]) -> Vec<Option<Standing>> {
-        let standing =
-            |check: &Check<'_>| self.meets(check.bar, check.is_for_reads).then(|| check.matcher.of_target(&self.found));
-        checks.iter().map(standing).collect()
-    }
-
-    /// Only what exists can be destroyed.
-    fn meets(&self, bar: Bar, is_for_reads: bool) -> bool {
-        self.found.target.is_read() == is_for_reads && (bar != Bar::Destroy || self.found.exists())
-    }
-
-    /// Removing a whole folder is up to the write rules, but a change that picks its files names them.
-    fn is_searched_for(&self, bar: Bar) -> bool {
-        self.found.is_subtree() && (bar != Bar::Destroy || self.found.has_picks())
     }
 }
 

@@ -1,140 +1,44 @@
-//! Finds the other names of what a deny list names: the targets of its symlinks, and its hard links.
+//! Searches the disk for the links of one list, wherever that is cheap.
 
-use std::hash::BuildHasher;
-use std::sync::Arc;
-
-use foldhash::fast::FixedState;
-use parking_lot::Mutex;
-
-use super::bases::Bases;
-use super::folding::loosest;
-use super::pattern::{Base, Effect};
-use super::rule_list::{Progress, RuleId, RuleList, merge};
-use crate::disk::{
-    Disk, EntryKind, FileId, Location, MAC_DATA_VOLUME, PathError, Platform, Recording, Stamps, Step, resolve,
-};
+use super::{Anchor, Links};
+use crate::disk::{Disk, EntryKind, Location, MAC_DATA_VOLUME, PathError, Platform, Step, resolve};
 use crate::limits::SEARCH_ENTRIES;
+use crate::rules::paths::bases::Bases;
+use crate::rules::paths::pattern::{Base, Effect};
+use crate::rules::paths::rule_list::{Progress, RuleId, RuleList, merge};
 use crate::verdict::CheckError;
 
 /// Up to this many names are looked up one by one; for more, one listing is cheaper.
 const MOST_LOOKUPS: usize = 6;
 
-/// A folder, or a link's target, at which rules go on matching.
-#[derive(Clone, Debug)]
-pub struct Anchor {
-    pub at: Location,
-    pub progress: Progress,
-    /// A rule that already covers it.
-    pub covered: Option<RuleId>,
-    /// The link that leads here.
-    pub link: Option<Location>,
-}
+/// The folders from which links are sought, each with the base of the rules that start there.
+pub type Starts = Vec<(Base, Location)>;
 
-#[derive(Debug, Default)]
-pub struct Links {
-    pub anchors: Vec<Anchor>,
-    /// The index of each anchor by the key of its path, so that a path meets only the anchors that may lie on it.
-    by_path: foldhash::HashMap<u64, Vec<usize>>,
-    /// The same, by the key of each folder above it.
-    by_folder: foldhash::HashMap<u64, Vec<usize>>,
-    /// The denied names of each file that has other names.
-    pub hard: foldhash::HashMap<FileId, Vec<(RuleId, Location)>>,
-}
-
-impl Links {
-    /// The anchors that could be `path` or a folder above it.
-    pub fn anchors_on(&self, path: &Location) -> impl Iterator<Item = &Anchor> {
-        keys_along(path).filter_map(|key| self.by_path.get(&key)).flatten().filter_map(|index| self.anchors.get(*index))
-    }
-
-    /// The anchors that could lie beneath `folder`.
-    pub fn anchors_in(&self, folder: &Location) -> impl Iterator<Item = &Anchor> {
-        let indices = keys_along(folder).last().and_then(|key| self.by_folder.get(&key));
-        indices.into_iter().flatten().filter_map(|index| self.anchors.get(*index))
-    }
-
-    fn add(&mut self, anchor: Anchor, platform: Platform) {
-        // A search from macOS's data volume meets the same files by these longer names.
-        let longer = Location::parse(MAC_DATA_VOLUME, platform).ok().filter(|_| platform == Platform::MacOs);
-        let twin = longer
-            .map(|volume| Anchor { at: anchor.at.names().fold(volume, |at, name| at.child(name)), ..anchor.clone() });
-        for anchor in [Some(anchor), twin].into_iter().flatten() {
-            let mut keys = keys_along(&anchor.at).peekable();
-            while let Some(key) = keys.next() {
-                let index = if keys.peek().is_some() { &mut self.by_folder } else { &mut self.by_path };
-                index.entry(key).or_default().push(self.anchors.len());
-            }
-            drop(keys);
-            self.anchors.push(anchor);
-        }
-    }
-}
-
-/// A number for the root, and for each longer start of `path`. Spellings that some volume takes for one have the same.
-fn keys_along(path: &Location) -> impl Iterator<Item = u64> {
-    let keys = path.names().scan(0, |key, name| {
-        *key = FixedState::default().hash_one((*key, loosest(name)));
-        Some(*key)
-    });
-    std::iter::once(0).chain(keys)
-}
-
-/// The folders from which links were sought, each with the base of the rules that start there.
-type Starts = Vec<(Base, Location)>;
-
-/// The symlinks that one list found the last few times, each time with the stamps of every folder that it looked into.
-#[derive(Debug, Default)]
-pub struct LinkMemory(Mutex<Vec<Arc<Remembered>>>);
-
-#[derive(Debug)]
-struct Remembered {
-    starts: Starts,
-    stamps: Stamps,
-    links: Arc<Links>,
-}
-
-impl LinkMemory {
-    pub fn symlinks(&self, list: &RuleList, bases: &Bases<'_>) -> Result<Arc<Links>, CheckError> {
-        const MOST_REMEMBERED: usize = 4;
-        let (disk, starts) = (bases.view.disk, starts_of(list, bases)?);
-        let known = self.0.lock().iter().find(|known| known.starts == starts).cloned();
-        if let Some(known) = known.filter(|known| known.stamps.hold(disk)) {
-            return Ok(known.links.clone());
-        }
-        let recording = Recording::new(disk);
-        let links = Arc::new(Seeker::new(list, bases, &recording, false).seek(&starts)?);
-        if let Some(stamps) = recording.into_stamps() {
-            let mut all = self.0.lock();
-            all.retain(|known| known.starts != starts);
-            all.insert(0, Arc::new(Remembered { starts, stamps, links: links.clone() }));
-            all.truncate(MOST_REMEMBERED);
-        }
-        Ok(links)
-    }
-}
-
-/// A file gains a name without its folder changing, so hard links are never remembered.
-///
-/// With `drops_enclosed`, a file all of whose names are denied is left out.
-pub fn with_hard_links(list: &RuleList, bases: &Bases<'_>, drops_enclosed: bool) -> Result<Links, CheckError> {
-    let disk = bases.view.disk;
-    let mut links = Seeker::new(list, bases, disk, true).seek(&starts_of(list, bases)?)?;
-    links.hard.retain(|_, names| {
-        names.sort_by(|one, other| one.1.cmp(&other.1));
-        names.dedup_by(|one, other| one.1 == other.1);
-        let file = names.first().and_then(|(_, name)| disk.entry(name).ok()?);
-        !drops_enclosed || file.is_none_or(|file| file.hard_links > names.len() as u64)
-    });
-    Ok(links)
-}
-
-fn starts_of(list: &RuleList, bases: &Bases<'_>) -> Result<Starts, PathError> {
+pub fn starts_of(list: &RuleList, bases: &Bases<'_>) -> Result<Starts, PathError> {
     // The working folder comes first, since which folders are too large to search depends on it.
     let mut starts = vec![(Base::Anywhere, bases.view.real_cwd()?.clone())];
     for (base, _) in list.starts() {
         starts.extend(bases.folders(base, Effect::Deny)?.into_iter().map(|folder| (base, folder)));
     }
     Ok(starts)
+}
+
+/// The hard links at or beneath `covered`, each of which comes with a rule that covers it.
+pub fn hard_links_at(
+    list: &RuleList,
+    bases: &Bases<'_>,
+    covered: impl Iterator<Item = (Location, EntryKind, RuleId)>,
+    drops_enclosed: bool,
+) -> Result<Links, CheckError> {
+    let mut seeker = Seeker::new(list, bases, bases.view.disk, true);
+    for (at, kind, rule) in covered {
+        if !std::iter::successors(at.parent(), Location::parent).any(|folder| holds_machine_made_links(&folder)) {
+            seeker.pending.push(Place { at, kind, progress: Progress::new(), covered: Some(rule), named: false });
+        }
+    }
+    let mut links = seeker.finish()?;
+    links.tidy_hard_links(bases.view.disk, drops_enclosed);
+    Ok(links)
 }
 
 struct Place {
@@ -146,7 +50,7 @@ struct Place {
     named: bool,
 }
 
-struct Seeker<'a> {
+pub struct Seeker<'a> {
     list: &'a RuleList,
     bases: &'a Bases<'a>,
     disk: &'a dyn Disk,
@@ -159,15 +63,19 @@ struct Seeker<'a> {
 }
 
 impl<'a> Seeker<'a> {
-    fn new(list: &'a RuleList, bases: &'a Bases<'a>, disk: &'a dyn Disk, wants_hard_links: bool) -> Self {
+    pub fn new(list: &'a RuleList, bases: &'a Bases<'a>, disk: &'a dyn Disk, wants_hard_links: bool) -> Self {
         let (links, starts, pending) = (Links::default(), Vec::new(), Vec::new());
         Self { list, bases, disk, wants_hard_links, links, starts, pending, visited: 0 }
     }
 
-    fn seek(mut self, starts: &Starts) -> Result<Links, CheckError> {
+    pub fn seek(mut self, starts: &Starts) -> Result<Links, CheckError> {
         for (base, progress) in self.list.starts() {
             starts.iter().filter(|start| start.0 == base).for_each(|(_, folder)| self.start(base, folder, &progress));
         }
+        self.finish()
+    }
+
+    fn finish(mut self) -> Result<Links, CheckError> {
         let mut followed = foldhash::HashSet::default();
         while let Some(place) = self.pending.pop() {
             let is_second_name = place.named && may_be_second_name(&place.at, self.disk.platform());
@@ -241,7 +149,9 @@ impl<'a> Seeker<'a> {
         match (place.kind, place.covered) {
             (EntryKind::Folder, _) => self.look_into_folder(place),
             (_, Some(rule)) if self.wants_hard_links => {
-                if let Some(file) = self.disk.entry(&place.at)?.filter(|file| file.hard_links > 1) {
+                let file = self.disk.entry(&place.at)?;
+                self.links.files.extend(file.map(|file| file.id));
+                if let Some(file) = file.filter(|file| file.hard_links > 1) {
                     self.links.hard.entry(file.id).or_default().push((rule, place.at.clone()));
                 }
                 Ok(())
