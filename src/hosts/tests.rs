@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::Host::{self, Omp, Pi, Senpi};
 use super::is_file_tool;
 use super::testing::{ignoring, projected};
+use crate::disk::EntryKind;
 use crate::disk::memory::MemoryDisk;
 use crate::projection::Projection;
 use crate::shell::testing::{Shell, check};
@@ -70,7 +71,7 @@ fn find_matches_a_path_from_where_its_host_starts_it() {
         let rows = [("c.ts", "s/d/C.TS s/d/c.ts"), ("C.TS", "s/d/C.TS"), ("/w/s/*.ts", "s/b.ts"), ("s/*.ts", "s/b.ts")];
         reaches(host, "find", "pattern", &rows);
     }
-    reaches(Pi, "find", "pattern", &[("./s/*.ts", "s/b.ts"), ("d/c.*", ""), ("w/a.ts", "")]);
+    reaches(Pi, "find", "pattern", &[("./s/*.ts", "s/b.ts"), ("d/c.*", ""), (r"a\.ts", "a.ts"), ("w/a.ts", "")]);
     reaches(Senpi, "find", "pattern", &[("d/c.*", "s/d/C.TS s/d/c.ts"), ("w/a.ts", "a.ts")]);
 }
 
@@ -85,14 +86,15 @@ fn find_reads_ignore_files_beyond_a_repository_only_outside_one() {
 #[test]
 fn on_windows_find_follows_only_a_path_that_every_matcher_reads_alike() {
     let disk = plant(MemoryDisk::windows(), "C:/w");
-    let picks_any = |host, pattern: &str| {
+    let picks = |host, pattern: &str, path| {
         let Projection::Files(files) = projected(&disk, host, "find", &json!({ "pattern": pattern })) else { panic!() };
-        files.targets[0].subtree.as_ref().unwrap().picks == crate::projection::Filter::Always
+        files.targets[0].subtree.as_ref().unwrap().picks.test(path, EntryKind::File) != Some(false)
     };
     for pattern in ["s/{1..3}", r"s\{1..3}", "!s/a", "/s/a", "s/é?"] {
-        assert!(picks_any(Pi, pattern), "{pattern}");
+        assert!(picks(Pi, pattern, "x"), "{pattern}");
     }
-    assert!(picks_any(Senpi, "s/a") && !picks_any(Pi, "s/a?") && !picks_any(Pi, "s/é"));
+    assert!(picks(Senpi, "s/a", "x") && picks(Pi, "s/a?", "s/ab"));
+    assert!(!picks(Pi, "s/a?", "x") && !picks(Pi, "s/é", "x"));
 }
 
 #[test]

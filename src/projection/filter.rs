@@ -110,6 +110,7 @@ mod tests {
             ("[ab]", "c", Some(false)),
             ("[ab", "c", None),
             ("s[/]a", "s/a", None),
+            ("s[]/]a", "s/a", None),
             ("s[!x]a", "s/a", None),
             ("s[.-0]a", "s/a", None),
             ("s[!x]a", "s-a", Some(true)),

@@ -238,6 +238,11 @@ mod tests {
         let given =
             json!({ "kind": "observation", "paths": ["/a", "/b"], "broad": true, "targets": [target("/a", false)] });
         assert_eq!(read(&given).unwrap()["targets"], json!([target("/a", true), target("/b", true)]));
+        let targets = json!([target("/a", true), target("/b", false)]);
+        assert_eq!(
+            read(&json!({ "kind": "observation", "broad": false, "targets": targets })).unwrap()["targets"],
+            targets
+        );
     }
 
     #[test]

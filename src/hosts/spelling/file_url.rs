@@ -103,7 +103,7 @@ mod tests {
         let disk = MemoryDisk::windows();
         assert_located(&disk, PI, &[("file:///d:/a", r"D:\a"), ("file://srv/share/a", r"\\srv\share\a")]);
         assert_located(&disk, PI, &[("file:///a", "unclear"), ("file:///d:/a%5Cb", "unclear")]);
-        let odd = ["file:////srv/share/a", "file://0x7f/share/a", "file://me@srv/share/a", "file://srv/share/b/../a"];
+        let odd = ["file://///srv/share/a", "file://0x7f/share/a", "file://me@srv/share/a", "file://srv/share/b/../a"];
         assert_located(&disk, PI, &odd.map(|url| (url, "unclear")));
         assert_located(&disk, OMP_EDIT, &[("file:///d:/a", r"D:\a"), ("file:///a", "unclear")]);
     }

@@ -50,7 +50,7 @@ fn a_sloppy_patch_may_have_headers_in_place_of_tags() {
 
 #[test]
 fn an_edit_of_a_missing_name_is_unknown() {
-    for name in ["only", "gone", "s", "/w/a/", "/w/absent/../a"] {
+    for name in ["only", "gone", "s", "/w/a/", "/w/a/.", "/w/absent/../a"] {
         assert_eq!(omp("edit", &json!({ "path": name, "old_string": "" })), "unknown", "{name}");
     }
     for input in [

@@ -62,7 +62,7 @@ fn a_missing_name_is_recovered_however_it_is_spelt() {
 
 #[test]
 fn a_name_with_two_readings_covers_both() {
-    let names = ["a?x=1", "a?q=", "a?q=&x", "d.db?q=1", "x.zip:a", "b:c", "www.test"];
+    let names = ["a?x=1", "a?q=", "a?q=&x", "d.db?q=1", "x.zip:a", "b:c", "www.test", "a?q=x:/y"];
     let disk = names.iter().fold(disk(), |disk, name| disk.file(&format!("/w/{name}")));
     let cases = [
         ("a?x=1", "read /w/a, read /w/a?x=1"),
@@ -71,6 +71,8 @@ fn a_name_with_two_readings_covers_both() {
         ("d.db?q=1", "read /w/d.db, read /w/d.db?q=1"),
         ("x.zip:a", "read /w/x.zip:a, read /w/x.zip"),
         ("absent.zip:a; b", "read /w/b"),
+        ("a?q=x://y", "read /w/a, read /w/a?q=x:/y"),
+        ("a;b:1", "read /w/a, read /w/b"),
         ("b:c:raw", "read /w/b:c"),
         ("a:raw:x", "read /w/a:raw:x"),
         ("file:///w/a%3A1", "read /w/a"),
@@ -88,4 +90,10 @@ fn entries_can_be_dropped_only_from_the_plain_listing_of_one_folder() {
         matches!(projection, Projection::Files(files) if files.has_droppable_entries)
     };
     assert_eq!(["s", "lnk", "s:1-2", "s;t", "adr", "a"].map(is_droppable), [true, true, false, false, false, false]);
+}
+
+#[test]
+fn windows_removes_a_dot_dot_before_it_follows_a_link() {
+    let disk = MemoryDisk::windows().file("C:/top/a").folder("C:/d/e").link("C:/top/lnk", "C:/d/e");
+    assert_projected(&disk, Omp, "read", "path", &[("/top/lnk/../a", r"read C:\top\a")]);
 }

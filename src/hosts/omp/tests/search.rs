@@ -1,4 +1,6 @@
 use super::*;
+use crate::hosts::lookup::Found;
+use crate::hosts::omp::pattern::{Root, Tool};
 
 #[test]
 fn a_search_covers_the_root_of_each_part() {
@@ -66,7 +68,7 @@ fn a_provider_chooses_its_separators() {
 
 #[test]
 fn a_scope_is_split_as_omp_splits_it() {
-    let names = ["b s", "[s];a", "s/a;b", "it\u{2019}s;a", "it\u{2019}s:1"];
+    let names = ["b s", "x,y", "[s];a", "s/a;b", "it\u{2019}s;a", "it\u{2019}s:1"];
     let disk = names.iter().fold(disk(), |disk, name| disk.file(&format!("/w/{name}")));
     let cases = [
         ("a,absent", "read /w/a, read /w/absent/**"),
@@ -77,6 +79,8 @@ fn a_scope_is_split_as_omp_splits_it() {
         ("it's;a", EVERYTHING),
         ("a artifact://1", "read /w/a"),
         (r"s\*.ts", "read /w/s/**"),
+        ("a x,y", "read /w/a, read /w/x,y"),
+        ("@/", "read /w/**"),
         ("@/*", "read /w/@/**"),
         ("it's:1", "read /w/it\u{2019}s:1, read /w/it's/**"),
         ("x.zip:in/a", "read /w/x.zip, read /w/x.zip:in/a/**"),
@@ -106,4 +110,32 @@ fn an_ignore_file_above_the_root_counts_only_if_it_surely_spares_the_root() {
 #[test]
 fn an_ast_edit_of_a_url_is_unknown_even_where_a_folder_has_that_name() {
     assert_projected(&disk().folder("/w/local:/a"), Omp, "ast_edit", "paths", &[("local://a", "unknown")]);
+}
+
+#[test]
+fn a_providers_list_has_none_of_omps_habits() {
+    let disk = ["a", "a,b", "a;b", "b s", "s/a", r"s\a"]
+        .iter()
+        .fold(MemoryDisk::linux(), |disk, name| disk.file(&format!("/w/{name}")));
+    let expand =
+        |entry: &str, separators: Value| shown(&expand_scope(&json!([entry]), &separators, &disk, &workspace(&disk)));
+    assert_eq!(expand("a,b s", json!(null)), "unknown");
+    assert_eq!(expand("a;b s", json!([" "])), "read /w/a;b, read /w/s/**");
+    assert_eq!(expand(r"s\a", json!(null)), r"read /w/s\a");
+}
+
+#[test]
+fn a_blank_that_omp_may_trim_leaves_a_pattern_unknown() {
+    let root = |at: &str, pattern: &str| Root {
+        written: at.into(),
+        at: disk().at(at),
+        found: Found::Folder,
+        pattern: pattern.into(),
+    };
+    assert_eq!(
+        ["*.ts", "*.ts "].map(|pattern| root("/w", pattern).widest_glob(Tool::Glob)),
+        [Some("*.ts".into()), None]
+    );
+    let survives = |at| root(at, "").survives_merging(&[root("/w", "*.ts")]);
+    assert_eq!(["/w/s", "/w/s "].map(survives), [true, false]);
 }

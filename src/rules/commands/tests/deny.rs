@@ -140,8 +140,9 @@ fn a_deny_finds_its_words_behind_versions_wrappers_and_settings() {
     denies("pip install", &["pip3.12 install a"], &[], &["pipx install a"]);
     denies("* push", &["git -C x push", "a b push"], &["$X"], &["git pull"]);
     denies("git push :*", &["git push"], &[], &["git pull"]);
-    denies("make deploy", &["make A=1 deploy"], &[], &["make all deploy=1"]);
-    denies("sudo rm -rf", &["sudo rm -R --force a", "sudo --odd x rm -R --force a"], &[], &[]);
+    denies("a deploy", &["a A=1 deploy"], &[], &["a b A=1 deploy"]);
+    denies("sudo npm install", &["sudo npm i"], &[], &[]);
+    denies("sudo rm -rf", &["sudo rm -R --force a", "sudo --odd x /bin/rm -R --force a"], &[], &[]);
     denies("timeout * rm -rf", &["timeout 5 rm -R --force a"], &[], &["timeout 5 rm -R a"]);
     denies("rm -rf .", &["rm -rf ./"], &[], &["rm -rf ./a"]);
     denies("cat ./--", &["cat -- --"], &[], &["cat --"]);
@@ -160,6 +161,8 @@ fn an_option_that_is_not_known_is_read_both_with_a_value_and_without() {
 
 #[test]
 fn an_option_is_looked_up_where_its_program_would() {
+    denies("npm install -g", &["npm install --global"], &[], &[]);
+    denies("rm --recurs", &["rm -R a"], &[], &[]);
     denies("kubectl delete -n prod", &["kubectl delete --namespace prod"], &[], &[]);
     denies("git push --force", &["git push -c --force"], &[], &[]);
     denies("git commit -n", &["git commit -nm-x"], &[], &["git commit -m-n"]);

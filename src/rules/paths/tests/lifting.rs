@@ -68,3 +68,9 @@ fn a_search_is_refused_for_the_denied_entries_beside_an_exception_and_not_for_th
     assert_eq!(first_denied("./public").as_deref(), Some("/home/me/b"));
     assert_eq!(first_denied("/elsewhere").as_deref(), Some("/home"));
 }
+
+#[test]
+fn each_name_of_an_exception_is_compared_as_its_own_folder_does() {
+    let disk = linux().file("/w/m/a.pem").file("/w/M/a.pem").caseless_beneath(Some("/w/m"));
+    excepting(disk, &["*.pem"], &["m/A.pem"]).permits(&["m/a.pem"]).refuses(&["M/a.pem"]);
+}
