@@ -36,6 +36,7 @@ export class Check {
   readonly readsInput: boolean;
   readonly #identity: Identity;
   readonly #use: { -readonly [Key in keyof ToolUse]: ToolUse[Key] };
+  readonly #needsProjection: boolean;
   #asked = false;
 
   constructor(
@@ -47,7 +48,8 @@ export class Check {
     const { tool, input, issuer } = toolCall;
     this.#identity = judges.consumer.identify(toolCall, tools);
     this.#use = { input, cwd: issuer.cwd };
-    this.readsInput = judges.decide !== undefined || rules.needsProjection(tool) || rules.call.check(tool) === "ask";
+    this.#needsProjection = rules.needsProjection(tool);
+    this.readsInput = judges.decide !== undefined || this.#needsProjection || rules.call.check(tool) === "ask";
   }
 
   /** Why the tool is not taken for the one whose name it bears. */
@@ -111,8 +113,7 @@ export class Check {
   #isProjectedHere(): boolean {
     const { judges, rules, toolCall } = this;
     if (this.#identity.provenance === "builtin" && judges.projector === undefined) return false;
-    if (judges.decide === undefined) return rules.needsProjection(toolCall.tool);
-    return (rules.call.check(toolCall.tool) ?? "ask") === "ask" || rules.needsProjection(toolCall.tool);
+    return this.#needsProjection || (judges.decide !== undefined && (rules.call.check(toolCall.tool) ?? "ask") === "ask");
   }
 
   /** What the projector or else the provider says of a call. `undefined` leaves it to the host's table. */

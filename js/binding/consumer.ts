@@ -35,7 +35,7 @@ export interface Inspection {
 /** `Identity` of `src/provenance/identity.rs`, with the source that it was made from and its verdict. */
 export type Identity = { live: LiveSource; ruling?: Ruling } & (
   | { provenance: "builtin" }
-  | { provenance: "bound"; capabilities: Capability[]; reply: number; project: Binding["project"] }
+  | { provenance: "bound"; capabilities: Capability[]; kinds: unknown[]; reply: number; project: Binding["project"] }
   | { provenance: "unbound"; reason: string; impostor: boolean; claimed: boolean }
   | { provenance: "mismatch"; reason: string }
 );
@@ -108,8 +108,8 @@ export class Consumer {
       if (identity.provenance !== "bound") return identity;
       this.#keep(tool, identity);
     }
-    const { capabilities, reply } = identity;
-    return { live, provenance: "bound", capabilities, reply, project: heard.projects[reply] as Binding["project"] };
+    const { capabilities, kinds, reply } = identity;
+    return { live, provenance: "bound", capabilities, kinds, reply, project: heard.projects[reply] as Binding["project"] };
   }
 
   /** `identity` as it stands after a wait, during which another extension may have taken the name. */
@@ -127,10 +127,10 @@ export class Consumer {
     try {
       const given = await withDeadline(this.timeoutMs, () => identity.project(tool, input, issuer.cwd, issuer));
       const projection = knownFieldsOf(given);
-      const kind = typeof projection.kind === "string" ? projection.kind : "not a string";
-      const doubt = this.#sources().doubt(tool, identity.capabilities.join(), kind);
-      if (doubt !== null) return unknown(doubt);
-      return projection.kind === "native" ? undefined : projection;
+      const { kind } = projection;
+      if (identity.kinds.includes(kind)) return kind === "native" ? undefined : projection;
+      const named = typeof kind === "string" ? kind : "not a string";
+      return unknown(this.#sources().doubt(tool, identity.capabilities.join(), named) ?? "it is not believed");
     } catch (error) {
       return unknown(`its provider failed: ${messageOf(error)}`);
     }

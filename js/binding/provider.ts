@@ -87,9 +87,8 @@ class Provider {
       if (!this.#issuer(sessionId)) return;
       const tools = this.#liveTools();
       if (tools.length === 0) return;
-      const listed = new Set(tools.map((tool) => tool.name));
       const project: Binding["project"] = async (name, input, cwd, given) => {
-        const tool = listed.has(name) ? this.#tools.get(name) : undefined;
+        const tool = tools.some((listed) => listed.name === name) ? this.#tools.get(name) : undefined;
         if (!tool) return unknown("its provider does not list it");
         return this.#project(name, () => {
           const issuer = this.#issuer(sessionId);
@@ -108,7 +107,7 @@ class Provider {
   }
 
   #liveTools(): BoundTool[] {
-    const active = new Set(this.#pi.getActiveTools());
+    const active = this.#pi.getActiveTools();
     const own: BoundTool[] = [];
     let foreign: BoundTool | undefined;
     let ownSource = this.#source;
@@ -127,7 +126,7 @@ class Provider {
     if (foreign && own.length === 0) {
       throw new Error(`none of its tools is registered from there; "${foreign.name}" comes from ${foreign.sourcePath}`);
     }
-    return own.filter(({ name }) => active.has(name));
+    return own.filter(({ name }) => active.includes(name));
   }
 
   async #project(name: string, project: () => ToolProjection | Promise<ToolProjection>): Promise<Projection> {

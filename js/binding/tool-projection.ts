@@ -20,7 +20,7 @@ export function toWire(given: ToolProjection): Projection {
   if (kind === "execution")
     return { kind, paths: [], broad: true, targets: [], ...commandLineOf(given as CommandLine) };
   // Without the binary the consumer alone validates, so a target that does not say counts as a subtree.
-  const copies = Array.isArray(targets) ? Array.from(targets, (target) => ({ ...target })) : undefined;
+  const copies = Array.isArray(targets) ? [...targets].map((target) => ({ ...target })) : undefined;
   const fault = addon?.faultOfProjection(JSON.stringify({ kind, targets: copies ?? false }));
   if (fault || copies === undefined) throw new TypeError(fault ?? "targets must be an array");
   const paths = [...new Set(copies.map((target) => target.path))];

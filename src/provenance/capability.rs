@@ -37,11 +37,20 @@ impl Capability {
     }
 }
 
+pub fn believed_kinds(tool: &str, claimed: &[Capability], host: Host) -> Vec<Kind> {
+    let all = [Kind::Observation, Kind::Mutation, Kind::Execution, Kind::Native, Kind::Unknown];
+    all.into_iter().filter(|kind| doubt_of(*kind, tool, claimed, host).is_none()).collect()
+}
+
 /// Why a provider's projection of this kind is not believed, if it is not. Whoever reads the rest checks its form.
 pub fn doubt(kind: &str, tool: &str, claimed: &[Capability], host: Host) -> Option<String> {
-    let Ok(kind) = Kind::deserialize(StrDeserializer::<Error>::new(kind)) else {
-        return Some(format!("its provider's projection is malformed: its kind is {kind}"));
-    };
+    match Kind::deserialize(StrDeserializer::<Error>::new(kind)) {
+        Ok(kind) => doubt_of(kind, tool, claimed, host),
+        Err(_) => Some(format!("its provider's projection is malformed: its kind is {kind}")),
+    }
+}
+
+fn doubt_of(kind: Kind, tool: &str, claimed: &[Capability], host: Host) -> Option<String> {
     match Capability::needed_for(kind)? {
         needed if !claimed.iter().any(|capability| capability.covers(needed)) => Some(format!(
             "its provider's projection needs the capability {}, which the tool does not claim",

@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 
-use super::capability::Capability;
+use super::capability::{Capability, believed_kinds};
 use super::handshake::Binding;
 use super::trust::Trust;
 use crate::disk::{Disk, Platform};
 use crate::hosts::Host;
+use crate::projection::Kind;
 use crate::verdict::{Cause, Verdict};
 
 /// A tool's `sourceInfo`. A field is empty where the host gives none.
@@ -33,6 +34,8 @@ pub enum Identity {
     Builtin,
     Bound {
         capabilities: Vec<Capability>,
+        /// The kinds of projection that those capabilities cover.
+        kinds: Vec<Kind>,
         /// The index of the reply whose `project` describes the tool.
         reply: usize,
     },
@@ -103,7 +106,8 @@ impl ToolSources {
         let is_contested = binding.contested.iter().any(|name| name == tool);
         let cause = match binding.claims.iter().find(|(claim, _)| claim.name == tool) {
             Some((claim, reply)) if bound == Some(&claim.source_path) => {
-                return Identity::Bound { capabilities: claim.capabilities.clone(), reply: *reply };
+                let kinds = believed_kinds(tool, &claim.capabilities, self.host);
+                return Identity::Bound { capabilities: claim.capabilities.clone(), kinds, reply: *reply };
             }
             Some((claim, _)) => format!("its provider, {}, is not trusted", claim.source_path),
             None if is_contested => "more than one provider claims it".into(),
