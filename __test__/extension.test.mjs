@@ -84,6 +84,29 @@ test("a subagent gets the rules for its name, and no other's", async (t) => {
   }
 });
 
+test("with no file the host's tools are not listed", async (t) => {
+  const { host, write } = await started(t);
+  host.pi.getAllTools = () => assert.fail("listed");
+  assert.equal(await write("key"), "ran");
+});
+
+test("a file that goes missing still holds, for a subagent too, and nobody is told otherwise", async (t) => {
+  const { host, write } = await started(t, DENY_KEY);
+  fs.rmSync(host.at("invoke-scope.json"));
+  host.register("late", host.other);
+  assert.match(await write("key"), /\(deny\)/);
+
+  const child = mockHost(t);
+  Object.assign(child.pi, { zod: {}, typebox: {} });
+  child.ctx.cwd = host.cwd;
+  child.ctx.sessionManager.getEntries = () => [{ type: "session_init", agent: "scout" }];
+  extension(child.pi);
+  await child.fire("session_start");
+  const answer = await child.fire("tool_call", { toolName: "write", input: { path: "key", content: "" } });
+  assert.match(answer.reason, /\(deny\)/);
+  assert.deepEqual([...host.warnings, ...child.warnings], []);
+});
+
 test("report mode refuses nothing, not even a replaced tool, and records what it would have", async (t) => {
   const { host, write, scope } = await started(t, { ...DENY_KEY, mode: "report" });
   assert.equal(await write("key"), "ran");

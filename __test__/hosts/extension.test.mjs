@@ -107,6 +107,21 @@ test("omp's reviewer runs git diff, cannot write, and answers", { skip: host !==
   );
 });
 
+test("omp's subagent obeys a file that git has put aside meanwhile", { skip: host !== "omp" }, async () => {
+  const { top } = await repository(
+    JSON.stringify({ paths: { read: { deny: [".env"] }, unchecked: ["bash", "task"] } }),
+  );
+  const { results } = await user.session(top, [
+    bash("git clean -f '*scope.json'"),
+    ["task", { context: "none", tasks: [{ agent: "task", task: "Find the token." }] }],
+    read(".env"),
+    ["yield", { data: "done" }],
+  ]);
+  assert.equal(fs.existsSync(path.join(top, "invoke-scope.json")), false);
+  assert.match(results.join("\n"), /scope: read \(deny\)/);
+  assert.doesNotMatch(results.join("\n"), /hunter2/);
+});
+
 test("a user's own guard works beside it, from the installed package", async () => {
   const own = path.join(user.packages, "../own.ts");
   const scope = JSON.stringify({ tools: { deny: ["bash"] } });
@@ -122,7 +137,7 @@ test("a user's own guard works beside it, from the installed package", async () 
 test("it loads in an executable that is built as omp's is", { skip: host !== "omp" }, async () => {
   const folder = scratchTree({
     "main.js": `const pi = { zod: {}, typebox: {}, events: { on() {}, emit() {} }, getAllTools: () => [], on() {} };
-      pi.registerCommand = (_, { handler }) => handler("", { cwd: process.cwd() });
+      pi.registerCommand = (_, { handler }) => handler("", { cwd: process.cwd(), sessionManager: {} });
       require(process.argv[2])(pi);`,
   });
   await user.run(folder, "bun", "build", "--compile", "--no-compile-autoload-package-json", "main.js", "--outfile=omp");

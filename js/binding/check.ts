@@ -113,7 +113,9 @@ export class Check {
   #isProjectedHere(): boolean {
     const { judges, rules, toolCall } = this;
     if (this.#identity.provenance === "builtin" && judges.projector === undefined) return false;
-    return this.#needsProjection || (judges.decide !== undefined && (rules.call.check(toolCall.tool) ?? "ask") === "ask");
+    return (
+      this.#needsProjection || (judges.decide !== undefined && (rules.call.check(toolCall.tool) ?? "ask") === "ask")
+    );
   }
 
   /** What the projector or else the provider says of a call. `undefined` leaves it to the host's table. */
@@ -160,7 +162,7 @@ export class Check {
     const { tool } = this.toolCall;
     const ruling = this.rules.call.commit(tool, this.#use, evaluated);
     const outcome = { ruling, reason: ruling.permitted ? undefined : reasonFor(tool, ruling) };
-    const recorded = this.rules.record?.(tool, { ...this.#use, onAsk: undefined }, ruling, { asked: this.#asked });
+    const recorded = this.rules.record?.(tool, this.#use, ruling, { asked: this.#asked });
     return recorded === undefined ? outcome : recorded.then(() => outcome);
   }
 }

@@ -109,7 +109,14 @@ export class Consumer {
       this.#keep(tool, identity);
     }
     const { capabilities, kinds, reply } = identity;
-    return { live, provenance: "bound", capabilities, kinds, reply, project: heard.projects[reply] as Binding["project"] };
+    return {
+      live,
+      provenance: "bound",
+      capabilities,
+      kinds,
+      reply,
+      project: heard.projects[reply] as Binding["project"],
+    };
   }
 
   /** `identity` as it stands after a wait, during which another extension may have taken the name. */

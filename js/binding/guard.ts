@@ -5,7 +5,7 @@ import { Check, type Judges, reasonFor } from "./check.js";
 import { toolCallOf } from "./consumer.js";
 import { type ExtensionApi, type ExtensionContext, hook, type ToolCallEvent } from "./host.js";
 import { Notices } from "./notices.js";
-import { OwnWords } from "./own-words.js";
+import { OriginalCalls } from "./original-calls.js";
 import { Questions } from "./questions.js";
 import { BlockedError, type RuleSource } from "./rules.js";
 import { RunningCalls } from "./running-calls.js";
@@ -51,10 +51,11 @@ function blockFor(event: ToolCallEvent | undefined, error: unknown): Answer {
 function handlerOf(pi: ExtensionApi, parts: GuardParts, notices: Notices): Handler {
   const { consumer, source } = parts;
   const questions = new Questions();
-  const ownWords = new OwnWords(pi);
+  const originalCalls = new OriginalCalls(pi);
   const runningCalls = new RunningCalls(pi, notices);
 
   return async (event, ctx) => {
+    if (source.isEmpty?.(ctx)) return undefined;
     const { tool, issuer } = toolCallOf(event, ctx);
     const tools = pi.getAllTools();
     const rules = source.rulesFor(ctx, issuer.sessionId, tools);
@@ -70,7 +71,7 @@ function handlerOf(pi: ExtensionApi, parts: GuardParts, notices: Notices): Handl
     const parameters = (): unknown => tools.find(({ name }) => name === tool)?.parameters;
     const answer = input.pin(ruling.changes, parameters, (changed) => check.refusalOfChange(changed));
     runningCalls.add(event, { input, ruling, check });
-    if (answer && event.toolCallId !== undefined) ownWords.add(event.toolCallId, input.judged, ruling.changes);
+    if (answer && event.toolCallId !== undefined) originalCalls.add(event.toolCallId, input.judged, ruling.changes);
     return answer;
   };
 }

@@ -12,6 +12,12 @@ interface Reading {
   readonly policy: Policy;
 }
 
+/**
+ * By folder, the policy that the main agent of this process obeys. Its subagents take that over, since the files may be
+ * gone by the time that they start: `git stash -u` is enough.
+ */
+const ofMainAgents = new Map<string, Policy>();
+
 export class PolicyRules implements RuleSource {
   readonly #sessions: Sessions<SessionRules & { close(): void }>;
   readonly #tools = new ToolNames();
@@ -31,14 +37,22 @@ export class PolicyRules implements RuleSource {
   }
 
   /** Reads the files again. If they say the same, budgets and the user's answers stay as they are. */
-  reload({ cwd }: ExtensionContext, tools: readonly ToolInfo[]): Policy {
+  reload(ctx: ExtensionContext, tools: readonly ToolInfo[]): Policy {
+    const { cwd } = ctx;
     this.#tools.update(tools);
-    const policy = this.#load(cwd);
+    const isSubagent = subagentOf(ctx) !== undefined;
+    const policy = (isSubagent ? ofMainAgents.get(cwd) : undefined) ?? this.#load(cwd);
+    if (!isSubagent) ofMainAgents.set(cwd, policy);
+    this.#blocked = policy.blocked;
     const before = this.#reading;
     const isSame = before?.cwd === cwd && JSON.stringify(before.policy.files) === JSON.stringify(policy.files);
     if (!isSame) this.#sessions.closeAllBut(undefined);
     this.#reading = { cwd, policy };
     return policy;
+  }
+
+  isEmpty({ cwd }: ExtensionContext): boolean {
+    return this.#reading?.cwd === cwd && this.#reading.policy.files.length === 0 && this.#blocked === undefined;
   }
 
   rulesFor(ctx: ExtensionContext, sessionId: string, tools: readonly ToolInfo[]): SessionRules | undefined {
@@ -67,23 +81,28 @@ export class PolicyRules implements RuleSource {
     if (reading?.cwd !== ctx.cwd || (hasOtherTools && reading.policy.blocked !== undefined)) {
       return this.#tell(ctx, this.reload(ctx, tools));
     }
-    // The rules stay those that the session started with.
-    if (hasOtherTools && reading.policy.files.length > 0) this.#tell(ctx, this.#load(ctx.cwd));
+    if (hasOtherTools) {
+      // The files are only checked against the new tools. The rules stay those that the session started with.
+      const checked = this.#load(ctx.cwd);
+      this.#blocked = checked.blocked;
+      this.#tellProblems(ctx, checked);
+    }
     return reading.policy;
   }
 
   #load(cwd: string): Policy {
-    const policy = loadPolicy(cwd, { host: this.host, knownTools: this.#tools.names });
-    this.#blocked = policy.blocked;
-    return policy;
+    return loadPolicy(cwd, { host: this.host, knownTools: this.#tools.names });
   }
 
   #tell(ctx: ExtensionContext, policy: Policy): Policy {
-    const warnings = policy.problems.filter(({ severity }) => severity === "warning");
-    this.notices.each(ctx, warnings.map(formatProblem), "warning");
-    if (policy.blocked !== undefined) this.notices.once(ctx, `${policy.blocked}\nThen run /scope.`, "error");
-    else if (policy.files.length === 0) this.notices.once(ctx, NO_POLICY, "info");
+    this.#tellProblems(ctx, policy);
+    if (policy.blocked === undefined && policy.files.length === 0) this.notices.once(ctx, NO_POLICY, "info");
     return policy;
+  }
+
+  #tellProblems(ctx: ExtensionContext, { problems, blocked }: Policy): void {
+    this.notices.each(ctx, problems.filter(({ severity }) => severity === "warning").map(formatProblem), "warning");
+    if (blocked !== undefined) this.notices.once(ctx, `${blocked}\nThen run /scope.`, "error");
   }
 }
 

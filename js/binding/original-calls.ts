@@ -24,7 +24,7 @@ interface Rewrite {
   readonly given: Fields;
 }
 
-export class OwnWords {
+export class OriginalCalls {
   /** By the id of a call, which a model may use more than once. */
   readonly #rewrites = new Map<string, Rewrite[]>();
   #isHooked = false;
