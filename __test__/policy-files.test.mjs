@@ -143,6 +143,11 @@ test("with no file nothing is refused, and a nearly right name draws a warning",
     );
   }));
 
+test("a project's name for the user's file draws a warning, and so does an underscore", () =>
+  withUserFolders({ "config/invoke-scope/invoke-scope.json": "{}", "app/invoke_scope.json": "{}" }, (at) => {
+    assert.match(load(at("app")).describe(), /"invoke-scope.json" beside it.*"invoke_scope.json" beside it/s);
+  }));
+
 test("any policy protects policy files and the log, and refuses nothing else for that", async () => {
   for (const json of [{}, { mode: "report" }]) {
     await withUserFolders({ [FILE]: { json }, "app/dist/a": "", "app/pkg/invoke-scope.json": "{}" }, async (at) => {

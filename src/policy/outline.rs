@@ -1,11 +1,12 @@
 //! A command line as the log keeps it. A model writes files with here-documents, `echo` and quoted scripts, so those go.
+//! So does the value of a variable, which is often a password.
 
 const MOST_CHARACTERS: usize = 240;
 const LEFT_OUT: char = '…';
 /// Whatever follows one of these, up to the next operator, may be a file's contents.
 const PRINTERS: [&str; 2] = ["echo", "printf"];
 
-/// The first line of `command`, without quoted text, a here-document or what a printer is given.
+/// The first line of `command`, without quoted text, a here-document, the value of a variable or what a printer is given.
 pub fn outline(command: &str) -> String {
     let command = command.trim();
     let (mut kept, mut word) = (String::new(), String::new());
@@ -37,6 +38,11 @@ pub fn outline(command: &str) -> String {
             kept.push(one);
             kept.extend(rest.next_if(|next| one == '\\' && *next != '\n'));
             count += 1;
+            if one == '=' && !word.is_empty() && !word.contains(char::is_lowercase) {
+                while rest.next_if(|next| !next.is_whitespace() && !"'\"`$();&|<>\\".contains(*next)).is_some() {
+                    leave_out(&mut kept);
+                }
+            }
             is_printed = one.is_whitespace() && PRINTERS.contains(&word.as_str());
             if one.is_alphanumeric() { word.push(one) } else { word.clear() }
         }
@@ -68,6 +74,7 @@ mod tests {
             ("echo a $(b; c) KEY=1", "echo …"),
             ("python3 -c \"open('f', 'w').write('KEY')\"", "python3 -c …"),
             ("cat it\\'s\nKEY=1", "cat it\\'s…"),
+            ("export DB_PASS=hunter2; A=b'c d' make --jobs=2", "export DB_PASS=…; A=… make --jobs=2"),
             ("sed 'KEY", "sed …"),
         ] {
             assert_eq!(outline(command), expected);

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::defaults::EDIT_COMMANDS;
 use super::draft::{Draft, is_storable, listed};
-use super::paths::{Anchors, barred};
+use super::paths::{Anchors, restricted};
 use super::settings::{List, Mode, Settings};
 use super::tools::Tool;
 use crate::projection::Dialect;
@@ -129,7 +129,7 @@ fn cause_of(error: &RuleError) -> String {
 }
 
 /// A rule of a deny or an ask list.
-pub fn bar(specifier: &str, list: List, anchors: &Anchors, draft: &mut Draft) -> Option<String> {
+pub fn restrict(specifier: &str, list: List, anchors: &Anchors, draft: &mut Draft) -> Option<String> {
     let given = normalised(specifier);
     let text = given.strip_prefix("command:").unwrap_or(&given).replace(":* ", " * ");
     let text = ["\"$HOME\"", "${HOME}", "$HOME"].iter().fold(text, |text, home| text.replace(home, "~"));
@@ -138,7 +138,7 @@ pub fn bar(specifier: &str, list: List, anchors: &Anchors, draft: &mut Draft) ->
     let entries = match entry(start, !text.ends_with('*')) {
         Ok(plain) if is_plain => vec![plain],
         _ if text.contains(['|', '&', ';', '>']) && !text.contains(['"', '\'']) => {
-            return Some(bar_line(&text, list, anchors, draft));
+            return Some(restrict_line(&text, list, anchors, draft));
         }
         _ => readings(&text),
     };
@@ -209,12 +209,12 @@ fn literal(text: &str) -> String {
 }
 
 /// A text with operators. Claude Code matches each command of a line alone, so this is about what its author meant.
-fn bar_line(text: &str, list: List, anchors: &Anchors, draft: &mut Draft) -> String {
+fn restrict_line(text: &str, list: List, anchors: &Anchors, draft: &mut Draft) -> String {
     let has_name = |part: &&str| part.contains(char::is_alphanumeric);
     let target = text.rsplit_once('>').and_then(|(_, after)| after.split_whitespace().next()).filter(has_name);
     if let Some(target) = target.filter(|target| !target.contains(['&', '|', ';']) && *target != "/dev/null") {
         let target = if target.starts_with('/') { format!("/{target}") } else { target.into() };
-        let patterns: Vec<Value> = barred(&target, anchors).0.into_iter().map(Value::from).collect();
+        let patterns: Vec<Value> = restricted(&target, anchors).0.into_iter().map(Value::from).collect();
         draft.add("paths.write", list, patterns.clone());
         return format!("became {} in paths.write.{}", listed(&patterns), list.name());
     }

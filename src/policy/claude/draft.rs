@@ -144,3 +144,8 @@ pub fn is_storable(text: &str) -> bool {
     text.encode_utf16().count() <= crate::limits::TEXT_UNITS as usize
         && !text.contains(['\0', char::REPLACEMENT_CHARACTER])
 }
+
+/// Whether it can stand in a rule as the name of a subagent, a server or a tool.
+pub fn is_plain_name(name: &str) -> bool {
+    (1..=256).contains(&name.len()) && name.chars().all(|one| one.is_ascii_alphanumeric() || "_-.".contains(one))
+}

@@ -1,5 +1,6 @@
 //! Hooks and the sandbox, which may stop a call that the rules allow. Neither runs here, so the user is asked instead.
 
+use indexmap::IndexSet;
 use jsonc_parser::ast::{Object, Value};
 
 use super::settings::{List, Rule, value_of};
@@ -25,9 +26,9 @@ pub fn checks(top: &Object<'_>) -> Vec<Check> {
         let matcher = text_at(group, "matcher").unwrap_or("*");
         // A hook that runs in the background cannot stop its call, and `if` is a rule that picks the calls of one.
         let handlers = objects_at(group, "hooks").filter(|handler| !is_on(handler, "async"));
-        let rules: Vec<_> = handlers
-            .flat_map(|handler| text_at(handler, "if").map_or_else(|| tools_of(matcher), |rule| vec![rule.into()]))
-            .collect();
+        let conditions: IndexSet<_> = handlers.map(|handler| text_at(handler, "if")).collect();
+        let rules_of = |condition: Option<&str>| condition.map_or_else(|| tools_of(matcher), |rule| vec![rule.into()]);
+        let rules: Vec<_> = conditions.into_iter().flat_map(rules_of).collect();
         (!rules.is_empty()).then(|| check("hooks", format!("PreToolUse {matcher}"), rules))
     });
     sandbox.map(|_| check("sandbox", "enabled".into(), vec!["Bash".into()])).into_iter().chain(groups).collect()

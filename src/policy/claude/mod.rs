@@ -7,6 +7,7 @@ mod commands;
 mod defaults;
 mod draft;
 mod hooks;
+mod mcp;
 mod paths;
 mod settings;
 #[cfg(test)]
@@ -87,7 +88,7 @@ fn carry(rule: &Rule, settings: &Settings, anchors: &Anchors, draft: &mut Draft)
         }
         (Tool::OtherWriter, None) if is_allow && draft.is_open("paths.write") => None,
         (Tool::Bash, Some(command)) if is_allow => commands::allow(command, settings.mode, draft),
-        (Tool::Bash, Some(command)) => commands::bar(command, list, anchors, draft),
+        (Tool::Bash, Some(command)) => commands::restrict(command, list, anchors, draft),
         (Tool::Read | Tool::Edit | Tool::OtherReader | Tool::OtherWriter, Some(path)) => {
             paths::carry(rule, path, settings, anchors, draft)
         }

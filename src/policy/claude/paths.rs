@@ -57,7 +57,7 @@ pub fn carry(rule: &Rule, path: &str, settings: &Settings, anchors: &Anchors, dr
     if path.starts_with('!') {
         return except(rule, path, settings, anchors.platform, draft);
     }
-    let (patterns, is_exact) = barred(path, anchors);
+    let (patterns, is_exact) = restricted(path, anchors);
     let patterns: Vec<Value> = patterns.into_iter().map(Value::from).collect();
     draft.add(section, list, patterns.clone());
     // What may not be read may not be created either.
@@ -103,7 +103,7 @@ fn allowed(path: &str, anchors: &Anchors) -> Option<String> {
 }
 
 /// The patterns for a deny or an ask, and whether they say no more than `path` does.
-pub fn barred(path: &str, anchors: &Anchors) -> (Vec<String>, bool) {
+pub fn restricted(path: &str, anchors: &Anchors) -> (Vec<String>, bool) {
     let is_usable = |pattern: &String| is_pattern(pattern, Effect::Deny, anchors.platform);
     let meant = as_meant(path);
     let patterns = readings(&meant, anchors);
@@ -181,10 +181,10 @@ fn except(rule: &Rule, path: &str, settings: &Settings, platform: Platform, draf
     let is_name = !name.contains(['/', '(', '{', '[', '\\']) && is_pattern(pattern, Effect::Except, platform);
     // Whether some deny of the readers, or of the writers, matches the name, and whether all that do are lifted.
     let standing = |reads| {
-        let is_kin =
+        let is_path_deny =
             |rule: &&Rule| rule.list == List::Deny && Tool::of(rule) != Tool::Other && Tool::of(rule) != Tool::Bash;
-        let kin = settings.rules.iter().filter(is_kin).filter(|rule| is_reader(rule) == reads);
-        kin.fold((false, true, false), |(is_matched, is_lifted, is_fixed), other| match other.specifier() {
+        let denies = settings.rules.iter().filter(is_path_deny).filter(|rule| is_reader(rule) == reads);
+        denies.fold((false, true, false), |(is_matched, is_lifted, is_fixed), other| match other.specifier() {
             Some(other) if other == path => (is_matched, true, is_fixed),
             Some(other) if other.starts_with('!') || !may_overlap(other, name) => (is_matched, is_lifted, is_fixed),
             other => (true, false, is_fixed || other.is_none_or(|other| other.starts_with(['/', '~']))),

@@ -100,6 +100,10 @@ impl Settings {
         for field in top.properties.iter().filter(|field| NOT_TRANSLATED.contains(&field.name.as_str())) {
             draft.note("key", field.name.as_str(), BY_HAND.into());
         }
+        // Another file of settings may turn it on.
+        if value_of(top, "sandbox").and_then(Value::as_object).is_some_and(|sandbox| sandbox.get("enabled").is_none()) {
+            draft.note("key", "sandbox", BY_HAND.into());
+        }
         if value_of(top, "hooks").and_then(Value::as_object).is_some_and(|all| all.get("PermissionRequest").is_some()) {
             draft.note("hooks", "PermissionRequest", "cannot run here, so you answer each question yourself".into());
         }

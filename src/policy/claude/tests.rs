@@ -152,13 +152,13 @@ fn the_mode_says_what_happens_without_a_rule() {
 
 #[test]
 fn odd_settings_lose_no_deny_and_hide_nothing() {
-    let settings = r#"{ "hooks": {}, "hooks": { "PermissionRequest": [] }, "deny": [],
+    let settings = r#"{ "hooks": {}, "hooks": { "PermissionRequest": [] }, "deny": [], "sandbox": {},
         "permissions": { "allow": ["Bash(a)"], "deny": "Bash(b *)" },
         "permissions": { "deny": ["Bash(c *)", 7], "denied": [] } }"#;
     let (policy, notes) = translated_in(&anchors("/p/s.json", "/p"), settings);
     assert_eq!(policy["commands"]["allow"], translated(json!({})).0["commands"]["allow"]);
     assert_eq!(policy["commands"]["deny"], json!(["b", "c"]));
-    assert_eq!(notes, ["deny", "PermissionRequest", "7", "denied"]);
+    assert_eq!(notes, ["deny", "sandbox", "PermissionRequest", "7", "denied"]);
 }
 
 #[test]

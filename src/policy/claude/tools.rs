@@ -2,13 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::draft::{Draft, is_storable, listed};
+use super::draft::{Draft, is_plain_name, listed};
+use super::mcp;
 use super::settings::{List, Mode, Rule, Settings};
 use crate::disk::Platform;
 use crate::glob::Glob;
-use crate::hosts::Host;
-use crate::scope::Scope;
-use crate::scope::snapshot::record_of;
 
 /// The kinds of tool whose rules have a specifier that we can apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,9 +66,6 @@ const NEED_NO_RULE: [&[&str]; 3] = [
 ];
 /// A script or a subagent reaches nothing but other tools, each of which is judged.
 const DELEGATES: &[&str] = &["codemode", "task"];
-/// The longest name that a host gives an MCP tool, and how much of a longer one it keeps before a hash.
-const LONGEST_MCP_NAME: usize = 64;
-const KEPT_OF_MCP_NAME: usize = 55;
 
 /// A deny counts in any case, as its author meant it.
 fn name_of(rule: &Rule) -> Option<&'static str> {
@@ -106,7 +101,7 @@ const READ_FETCHES: &str = "On omp the tool `read` fetches any web page without 
 
 pub fn carry(rule: &Rule, list: List, platform: Platform, draft: &mut Draft) -> Option<String> {
     if let Some(name) = rule.tool().strip_prefix("mcp__") {
-        return mcp(rule, name, list, platform, draft);
+        return mcp::carry(rule, name, list, platform, draft);
     }
     match (name_of(rule), rule.specifier(), list) {
         (name, specifier, List::Allow) => allow(
@@ -117,7 +112,7 @@ pub fn carry(rule: &Rule, list: List, platform: Platform, draft: &mut Draft) -> 
             draft.idle_agents.insert(agent.into());
             Some("a subagent of that name starts, but can only answer".into())
         }
-        (Some(name), specifier, _) => bar(name, specifier.is_some(), list, draft),
+        (Some(name), specifier, _) => restrict(name, specifier.is_some(), list, draft),
         (None, ..) if rule.tool() == "*" => {
             draft.add("tools", list, [json!({ "glob": "*" })]);
             None
@@ -126,7 +121,7 @@ pub fn carry(rule: &Rule, list: List, platform: Platform, draft: &mut Draft) -> 
             let glob = Glob::plain(rule.tool());
             let matches = |name: &&str| glob.as_ref().is_some_and(|glob| glob.matches(name));
             let names: Vec<_> = COUNTERPARTS.iter().map(|(name, _)| *name).filter(matches).collect();
-            names.iter().for_each(|name| _ = bar(name, false, list, draft));
+            names.iter().for_each(|name| _ = restrict(name, false, list, draft));
             if rule.tool().starts_with("mcp") && rule.tool().ends_with('*') {
                 draft.add("tools", list, [json!({ "glob": "mcp_*" })]);
                 return Some("holds for every MCP tool".into());
@@ -136,7 +131,6 @@ pub fn carry(rule: &Rule, list: List, platform: Platform, draft: &mut Draft) -> 
     }
 }
 
-const SIMILAR_SERVERS: &str = "On omp an allow of an MCP server, say `wiki`, also covers one named `wiki_admin`.";
 const NO_SUCH_TOOL: &str = "left out, since neither pi nor omp has a tool that it fits";
 
 fn allow(name: Option<&str>, draft: &mut Draft) -> Option<String> {
@@ -160,7 +154,7 @@ fn allow(name: Option<&str>, draft: &mut Draft) -> Option<String> {
     None
 }
 
-fn bar(name: &str, has_specifier: bool, list: List, draft: &mut Draft) -> Option<String> {
+fn restrict(name: &str, has_specifier: bool, list: List, draft: &mut Draft) -> Option<String> {
     if name == "WebFetch" {
         let tools = [json!({ "glob": "web*fetch*" }), json!({ "glob": "fetch*" })];
         draft.add("tools", list, tools.clone());
@@ -177,68 +171,4 @@ fn bar(name: &str, has_specifier: bool, list: List, draft: &mut Draft) -> Option
         [] => Some(NO_SUCH_TOOL.into()),
         _ => has_specifier.then(|| format!("holds for every use of {}", tools.join(" and "))),
     }
-}
-
-/// Allows tools whose files cannot be known.
-fn excuse(draft: &mut Draft, tools: &[Value]) {
-    draft.add("tools", List::Allow, tools.iter().cloned());
-    draft.add_to("paths.unchecked".into(), tools.iter().cloned());
-}
-
-fn is_plain_name(name: &str) -> bool {
-    (1..=256).contains(&name.len()) && name.chars().all(|one| one.is_ascii_alphanumeric() || "_-.".contains(one))
-}
-
-/// `name` is what follows `mcp__`.
-fn mcp(rule: &Rule, name: &str, list: List, platform: Platform, draft: &mut Draft) -> Option<String> {
-    let (server, tool) = name.split_once("__").unwrap_or((name, "*"));
-    let is_usable = |entries: &[Value]| {
-        let record = record_of(&json!({ "tools": { "deny": entries } }));
-        is_storable(name) && super::contexts(platform).all(|context| Scope::parse(&record, &context).fault().is_none())
-    };
-    let whole_server = is_plain_name(server).then(|| vec![json!({ "mcp": server })]);
-    let is_tool = whole_server.is_some() && is_plain_name(&tool.replace('*', "x"));
-    let exact = if tool == "*" { whole_server.clone() } else { is_tool.then(|| names_of(server, tool, list)) };
-    let exact = exact.filter(|entries| is_usable(entries));
-    if list == List::Allow {
-        let Some(entries) = exact.filter(|_| !rule.text.contains('(')) else {
-            return Some("left out, since Claude Code passes over such a rule too".into());
-        };
-        excuse(draft, &entries);
-        if tool.ends_with('*') {
-            draft.wider.insert(SIMILAR_SERVERS);
-        }
-        return None;
-    }
-    let is_exact = (exact.is_some() || name == "*") && rule.specifier().is_none();
-    // A wildcard in the server's name leaves the hosts' separators to one more.
-    let loose = name.to_lowercase().replace(|one: char| !one.is_ascii_alphanumeric(), "*");
-    let words: Vec<_> = loose.split('*').filter(|word| !word.is_empty()).collect();
-    let any_server = vec![json!({ "glob": format!("mcp__*{}*", words.join("*")).replace("**", "*") })];
-    let wider = whole_server.into_iter().chain([any_server]).find(|entries| is_usable(entries));
-    let entries = exact.or(wider).unwrap_or_else(|| vec![json!({ "glob": "mcp__*" })]);
-    draft.add("tools", list, entries.clone());
-    (!is_exact).then(|| format!("became {}", listed(&entries)))
-}
-
-/// The tool's name on each host. omp drops a server's name from the start of a tool's.
-fn names_of(server: &str, tool: &str, list: List) -> Vec<Value> {
-    let prefix_on = |host| Host::mcp_prefixes(Some(host), server, false).into_iter().next().unwrap_or_default();
-    let for_pi = |tool: &str| tool.replace(['-', '.'], "_");
-    let for_omp =
-        |tool: &str| for_pi(tool).to_lowercase().split('_').filter(|it| !it.is_empty()).collect::<Vec<_>>().join("_");
-    let in_omp = for_omp(tool);
-    let short = in_omp.strip_prefix(&format!("{}_", for_omp(server)));
-    let names = [tool].into_iter().chain(short);
-    let entry = |mut name: String| {
-        if name.len() > LONGEST_MCP_NAME && list != List::Allow {
-            name.truncate(KEPT_OF_MCP_NAME);
-            name.push('*');
-        }
-        if name.contains('*') { json!({ "glob": name }) } else { name.into() }
-    };
-    names
-        .flat_map(|tool| [prefix_on(Host::Pi) + &for_pi(tool), prefix_on(Host::Omp) + &for_omp(tool)])
-        .map(entry)
-        .collect()
 }
