@@ -43,8 +43,8 @@ function fits([word, ...words], actual) {
 async function unjudged({ line, started, changed }, cwd) {
   const { commands = [] } = project("pi", "bash", { command: line }, cwd);
   if (/system\(|print \| |1e cat/.test(line)) return [];
-  // A glob may match a file that the line has just made, and dash expands no braces.
-  const hasExactWords = commands.length > 0 && changed.length === 0 && !/\bsh -c/.test(line);
+  // A glob may match a file that the line has just made.
+  const hasExactWords = commands.length > 0 && changed.length === 0;
   const faults = [];
   for (const words of started.slice(1)) {
     const name = path.basename(words[0]);

@@ -54,7 +54,7 @@ export function programs(random, { file, folder, fresh }) {
   const reader = () =>
     pick(
       taking("cat", "-n, -A, -s, --number, -"),
-      taking("head", "-n 1, -n1, -c 40, --lines=2, --lines 2, -q, -vn 3, --li 1"),
+      taking("head", "-n 1, -n1, -c 40, --lines=2, --lines 2, -q, -40c, -vn 3, --li 1"),
       taking("tail", "-n 1, -n +1, -c40, --bytes 40, -q"),
       taking("wc", "-l, -w, -lc"),
       taking("nl", "-ba, -b a, -w 3, -s :"),
@@ -73,11 +73,13 @@ export function programs(random, { file, folder, fresh }) {
       () => `awk ${pick(`'BEGIN{getline x < ".env"; print x}'`, `'BEGIN{ARGV[1]=".env"} 1'`)} ${file()}`,
       () => `${pick("dd status=none if=", "date -f ", "xargs -a ", "xxd ", "uniq ", "rg hit ")}${file()}`,
       () => `git ${pick("show HEAD:", "show :", "cat-file -p HEAD:", "show HEAD~1:./", "blame ", "diff ")}${file()}`,
+      () => `git ls-files ${pick(folder, "'*.js'", "'*.pem'")} | xargs ${pick("cat", "wc -l", "rg hit")}`,
       () => `git -C ${folder()} ${pick("diff", "grep hit", "status -v -v", "show", "diff .", "ls-tree -r HEAD")}`,
       () => `git ${pick("diff --no-index", "diff", "log -p", "log -p --follow --", "grep hit HEAD --")} ${files()}`,
       () => `${pick("ls", "ls -la", "ls -R", "ls -d", "ls -RL", "du -a", "du -s", "stat")} ${pick(folder, file, "")}`,
       () => `${pick("echo", "printf '%s\\n'", "realpath", "test -f", "basename")} ${file()}`,
-      () => `${find()} ${pick("-execdir cat {} \\;", "-ls", "-print0 | xargs -0 cat", "-exec sh -c 'cat $0' {} \\;")}`,
+      () =>
+        `${find()} ${pick("-execdir cat {} \\;", "-ls", "-print0 | xargs -0 cat", "| xargs cat", "| xargs grep -r hit", "| xargs -I{} head {}", "-exec sh -c 'cat $0' {} \\;")}`,
       () =>
         `fdfind ${some(FD_OPTIONS, 3)} ${pick(".", "txt", "-g '*.pem'")} ${folder()} ${pick("", "-x cat", "-X cat")}`,
       search,
@@ -103,7 +105,8 @@ export function programs(random, { file, folder, fresh }) {
       () => `awk ${pick(`'{print > "new.txt"}'`, `'{print | "deploy"}'`, `'{system("deploy")}'`)} ${file()}`,
       () => `${pick("sort -o ", "sort -uo", "sort --output=", "dd of=", "git diff --output=")}${place()} < ${file()}`,
       () => `${pick("uniq", "uniq -c", "xxd", "xxd -l 9")} ${file()} ${place()}`,
-      () => `${find()} ${pick("-delete", "-exec rm {} +", "-exec sed -i s/h/x/ {} +", () => `-fprint ${fresh()}`)}`,
+      () =>
+        `${find()} ${pick("-delete", "-exec rm {} +", "| xargs rm", "-exec sed -i s/h/x/ {} +", () => `-fprint ${fresh()}`)}`,
       () => `${find()} -exec ${pick("cp {} docs", "mv {} {}.old", "chmod 700 {}", "touch {}/x")} \\;`,
       () => `mktemp ${pick("-p docs", "docs/adr/tmp.XXXX", "-d -p src", "--tmpdir=lib tmp.XXX")}`,
     );

@@ -60,8 +60,8 @@ impl DenyList {
                 // A `*` in the program's place may be several words.
                 let rest = if program.is_any_run() { &words } else { rest };
                 let tokens = Tokens::new(&program.text, rest, None);
-                let has_doubt = tokens.operands.iter().any(|operand| operand.is_optional);
-                for takes_values in [false, true].into_iter().take(1 + usize::from(has_doubt)) {
+                let has_two_readings = tokens.operands.iter().any(|operand| operand.is_optional);
+                for takes_values in [false, true].into_iter().take(1 + usize::from(has_two_readings)) {
                     let wanted = Wanted::new(&tokens, takes_values, rule.is_exact);
                     list.index.add(program.literal(), wanted.key(), list.readings.len());
                     list.readings.push(Reading { rule: at, program: program.clone(), wanted });

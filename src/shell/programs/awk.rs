@@ -17,10 +17,10 @@ pub fn awk(arguments: &Arguments, usage: &mut Usage) {
         match script.known().filter(|_| !script.is_match) {
             Some(text) if is_self_contained(text) => {}
             Some(text) if runs_commands(text) => {
-                usage.doubt_all(script.span, Cause::Script);
+                usage.note_unknown(script.span, Cause::Script);
                 runs_anything(usage, arguments.words.len());
             }
-            text => usage.doubt_all(script.span, if text.is_some() { Cause::Script } else { Cause::Word }),
+            text => usage.note_unknown(script.span, if text.is_some() { Cause::Script } else { Cause::Word }),
         }
     }
     let is_in_place = arguments.values("-i").any(|library| library.prefix().contains("inplace"));

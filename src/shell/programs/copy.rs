@@ -3,7 +3,8 @@
 use std::io::ErrorKind;
 
 use super::arguments::Arguments;
-use super::usage::{Link, Usage};
+use super::description::Link;
+use super::usage::Usage;
 use crate::disk::{EntryKind, Platform, Step, resolve_text};
 use crate::projection::{Access, Subtree, Target};
 use crate::shell::{Cause, Effect, Word};
@@ -23,24 +24,24 @@ pub fn each_source(arguments: &Arguments, usage: &mut Usage, mut each: impl FnMu
     };
     // Which of a glob's matches comes last depends on the locale.
     if destination.is_match && sources.last().is_some_and(|source| source.span == destination.span) {
-        usage.doubt(destination.span, Cause::Word);
+        usage.note_unseen(destination.span, Cause::Word);
     }
     let path = usage.path(destination);
     if path.is_none() {
         usage.note_ending(destination, &Target::new("", Access::Write, None));
     }
     let is_folder = arguments.has("-t") || sources.len() > 1 || sources.iter().any(|source| source.found().is_some());
-    let (is_itself, is_inside) = path.as_deref().map_or((false, false), |path| match usage.ground.kind(path) {
+    let (is_itself, is_inside) = path.as_deref().map_or((false, false), |path| match usage.context.kind(path) {
         _ if arguments.has("-T") => (true, false),
         Ok(Some(EntryKind::Folder)) => {
             let is_link = || {
-                usage.ground.disk.is_some_and(|disk| resolve_text(disk, path).is_ok_and(|it| it.final_link.is_some()))
+                usage.context.disk.is_some_and(|disk| resolve_text(disk, path).is_ok_and(|it| it.final_link.is_some()))
             };
             let replaces_link = arguments.has("--no-dereference") && is_link();
-            (replaces_link || usage.ground.may_path_be_gone(path), true)
+            (replaces_link || usage.context.may_path_be_gone(path), true)
         }
-        Ok(Some(_)) => (true, usage.ground.may_path_be_gone(path)),
-        Ok(None) => (!is_folder, is_folder || path.ends_with('/') || usage.ground.has_changed()),
+        Ok(Some(_)) => (true, usage.context.may_path_be_gone(path)),
+        Ok(None) => (!is_folder, is_folder || path.ends_with('/') || usage.context.has_changed()),
         Err(_) => (true, true),
     });
     for source in sources {
@@ -51,11 +52,11 @@ pub fn each_source(arguments: &Arguments, usage: &mut Usage, mut each: impl FnMu
                 Some(name) => places.push(format!("{folder}/{name}")),
                 None => {
                     usage.file(&Word::new(format!("{folder}/…"), destination.span), Access::Write);
-                    usage.doubt(source.span, Cause::Word);
+                    usage.note_unseen(source.span, Cause::Word);
                 }
             }
             // BSD's `cp` copies what `source/` holds.
-            if usage.ground.platform == Platform::MacOs
+            if usage.context.platform == Platform::MacOs
                 && source.suffix().ends_with('/')
                 && arguments.has_any(&["-r", "-a"])
             {
@@ -68,11 +69,11 @@ pub fn each_source(arguments: &Arguments, usage: &mut Usage, mut each: impl FnMu
 
 /// Adds the paths beneath `source`, from there. `None` if there may be others.
 fn add_entries(source: &str, paths: &mut Vec<String>, usage: &mut Usage) -> Option<()> {
-    let disk = usage.ground.disk?;
-    let found = resolve_text(disk, source).inspect_err(|_| usage.done.has_unlisted_entries = true).ok()?;
+    let disk = usage.context.disk?;
+    let found = resolve_text(disk, source).inspect_err(|_| usage.description.has_unlisted_entries = true).ok()?;
     let is_folder = found.entry.is_some_and(|entry| entry.kind == EntryKind::Folder);
-    let may_differ = is_folder || found.entry.is_none() || usage.ground.may_path_be_gone(source);
-    let mut is_whole = !(usage.ground.has_changed() && may_differ);
+    let may_differ = is_folder || found.entry.is_none() || usage.context.may_path_be_gone(source);
+    let mut is_whole = !(usage.context.has_changed() && may_differ);
     let mut folders = Vec::from_iter(is_folder.then(|| (found.real, String::new())));
     while let Some((folder, prefix)) = folders.pop() {
         let listed = disk.list(&folder, &mut |name, kind| {
@@ -84,7 +85,7 @@ fn add_entries(source: &str, paths: &mut Vec<String>, usage: &mut Usage) -> Opti
         is_whole &= listed.is_ok();
         // The program cannot read such a folder either.
         if paths.len() > MOST_ENTRIES || listed.is_err_and(|error| error.kind() != ErrorKind::PermissionDenied) {
-            usage.done.has_unlisted_entries = true;
+            usage.description.has_unlisted_entries = true;
             return None;
         }
     }
@@ -94,8 +95,8 @@ fn add_entries(source: &str, paths: &mut Vec<String>, usage: &mut Usage) -> Opti
 /// Writes `places`, and beneath them what `source` holds. A rule with a wildcard sees a new file only by its own path.
 pub fn write_tree(source: &Word, places: &[String], usage: &mut Usage) {
     let (from, mut entries) = (source.known().and_then(|_| usage.path(source)), Vec::new());
-    usage.done.has_unlisted_entries |= usage.done.targets.len() > 4 * MOST_ENTRIES;
-    let listed = from.as_deref().filter(|_| !usage.done.has_unlisted_entries);
+    usage.description.has_unlisted_entries |= usage.description.targets.len() > 4 * MOST_ENTRIES;
+    let listed = from.as_deref().filter(|_| !usage.description.has_unlisted_entries);
     let is_whole = listed.and_then(|from| add_entries(from, &mut entries, usage)).is_some();
     for place in places {
         let rest = (!is_whole).then(|| Subtree { follows_links: true, ..Subtree::default() });
@@ -103,14 +104,14 @@ pub fn write_tree(source: &Word, places: &[String], usage: &mut Usage) {
         for entry in &entries {
             usage.add(Target::new([place.as_str(), entry].concat(), Access::Write, None), false, None);
         }
-        usage.done.links.push(Link { at: place.clone(), source: from.clone() });
+        usage.description.links.push(Link { at: place.clone(), source: from.clone() });
     }
 }
 
 pub fn cp(arguments: &Arguments, usage: &mut Usage) {
     let is_recursive = arguments.has_any(&["-r", "-a"]);
     // BSD's `-r` follows links, though its `-R` does not.
-    let is_bsd_r = usage.ground.platform == Platform::MacOs
+    let is_bsd_r = usage.context.platform == Platform::MacOs
         && arguments.words.iter().any(|it| it.may_be_option() && it.prefix().contains('r'));
     let follows_links = arguments.has("-L") || is_bsd_r;
     each_source(arguments, usage, |source, places, usage| {
@@ -122,7 +123,7 @@ pub fn cp(arguments: &Arguments, usage: &mut Usage) {
         for place in places.iter().filter(|place| *place != "/dev/null") {
             usage.add(Target::new(place.clone(), Access::Write, None), false, None);
             let source = arguments.has_any(&["-P", "-d"]).then(|| usage.path(source));
-            usage.done.links.extend(source.map(|source| Link { at: place.clone(), source }));
+            usage.description.links.extend(source.map(|source| Link { at: place.clone(), source }));
         }
     });
 }
@@ -152,7 +153,7 @@ pub fn ln(arguments: &Arguments, usage: &mut Usage) {
             usage.tree(&target, Access::Read, Subtree::default());
             usage.tree(&target, Access::Write, Subtree::default());
             usage.add(Target::new(place.clone(), Access::Write, None), false, None);
-            usage.done.links.push(Link { at: place.clone(), source: None });
+            usage.description.links.push(Link { at: place.clone(), source: None });
         }
     });
 }

@@ -97,7 +97,7 @@ fn expect_numbers(arguments: &Arguments, options: &[&'static str], usage: &mut U
     let is_number =
         |word: &&Word| word.prefix().trim_start_matches(['+', '-']).starts_with(|it: char| it.is_ascii_digit());
     for value in options.iter().flat_map(|option| arguments.values(option)).filter(|value| !is_number(value)) {
-        usage.doubt_all(value.span, Cause::Option);
+        usage.note_unknown(value.span, Cause::Option);
     }
 }
 
@@ -106,7 +106,7 @@ pub fn strings(arguments: &Arguments, usage: &mut Usage) {
     for word in &arguments.operands {
         usage.operand(word, Access::Read);
         if word.prefix().starts_with('@') {
-            usage.doubt(word.span, Cause::Option);
+            usage.note_unseen(word.span, Cause::Option);
         }
     }
 }
@@ -115,7 +115,7 @@ pub fn strings(arguments: &Arguments, usage: &mut Usage) {
 pub fn pager(arguments: &Arguments, usage: &mut Usage) {
     for word in &arguments.operands {
         if word.prefix().starts_with('+') {
-            usage.doubt_all(word.span, Cause::Script);
+            usage.note_unknown(word.span, Cause::Script);
         } else {
             usage.operand(word, Access::Read);
         }
@@ -128,7 +128,7 @@ pub fn dd(arguments: &Arguments, usage: &mut Usage) {
             Some(("if", _)) => usage.file(&word.after(3), Access::Read),
             Some(("of", _)) => usage.file(&word.after(3), Access::Write),
             Some(_) => {}
-            None => usage.doubt_all(word.span, Cause::Word),
+            None => usage.note_unknown(word.span, Cause::Word),
         }
     }
 }
@@ -163,7 +163,7 @@ pub fn jq(arguments: &Arguments, usage: &mut Usage) {
         usage.file(filter, Access::Read);
     } else if filter.known().is_none_or(loads) {
         usage.raise(Effect::Reads);
-        usage.doubt(filter.span, Cause::Script);
+        usage.note_unseen(filter.span, Cause::Script);
     }
     // The operands after `--args` are text.
     let end = arguments
@@ -196,11 +196,11 @@ pub fn mkdir(arguments: &Arguments, usage: &mut Usage) {
         let path = word.known().filter(|_| arguments.has("-p")).unwrap_or_default();
         let left: Vec<_> = path.match_indices("/..").filter_map(|(at, _)| path.get(..at)).take(65).collect();
         if left.len() > 64 {
-            usage.doubt(word.span, Cause::Disk);
+            usage.note_unseen(word.span, Cause::Disk);
         }
         for folder in left.into_iter().map(|folder| Word::new(folder, word.span)) {
             if usage.path(&folder).is_some_and(|path| {
-                !matches!(usage.ground.kind(&path), Ok(Some(_))) || usage.ground.may_path_be_gone(&path)
+                !matches!(usage.context.kind(&path), Ok(Some(_))) || usage.context.may_path_be_gone(&path)
             }) {
                 usage.file(&folder, Access::Write);
             }
@@ -211,7 +211,7 @@ pub fn mkdir(arguments: &Arguments, usage: &mut Usage) {
 /// `chmod`, `chown` and `chgrp`, whose first operand says what to set.
 pub fn set_mode(arguments: &Arguments, usage: &mut Usage) {
     usage.raise(Effect::Changes);
-    usage.ground.has_changed_modes.set(true);
+    usage.context.has_changed_modes.set(true);
     let has_mode = !arguments.has_any(&["--reference", "-w"])
         && !arguments.operands.first().is_some_and(|it| it.is_many() || it.is_match);
     let subtree = Subtree { follows_links: arguments.has("-L"), ..Subtree::default() };

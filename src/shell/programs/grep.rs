@@ -18,7 +18,7 @@ pub fn files<'a, 'w>(arguments: &'a Arguments<'w>, has_pattern: bool, usage: &mu
         Some((first, rest)) if !(first.is_match && rest.first().is_some_and(|next| next.span == first.span)) => {
             if first.is_many() {
                 usage.raise(crate::shell::Effect::Reads);
-                usage.doubt(first.span, Cause::Word);
+                usage.note_unseen(first.span, Cause::Word);
             }
             rest
         }
@@ -63,7 +63,7 @@ pub fn grep(arguments: &Arguments, usage: &mut Usage) {
     let here = (is_recursive && files.is_empty()).then(|| usage.here());
     for root in files.iter().copied().chain(&here).filter(|root| !root.is("-")) {
         let subtree =
-            usage.ground.disk.filter(|_| is_recursive).map(|_| subtree(arguments, root, usage.ground.platform));
+            usage.context.disk.filter(|_| is_recursive).map(|_| subtree(arguments, root, usage.context.platform));
         let at = arguments.end_of(arguments.last_option).filter(|_| subtree.is_some() || has_glob);
         let search = at.map(|at| Search::new(Exclusion::Grep, at, root.prefix(), usage.folder.as_deref()));
         usage.touch(root, Target::new("", Access::Read, subtree), search);

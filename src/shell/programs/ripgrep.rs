@@ -1,9 +1,10 @@
 //! `rg` and `fd`, which pass over hidden and ignored files.
 
 use super::arguments::Arguments;
+use super::description::{Inner, Input, Runs};
 use super::files::hidden;
 use super::grep::{files, last_match};
-use super::usage::{Inner, Input, Runs, Usage};
+use super::usage::Usage;
 use super::wrappers::with_mark_unknown;
 use crate::disk::EntryKind;
 use crate::glob::Glob;
@@ -64,7 +65,7 @@ pub fn rg(arguments: &Arguments, usage: &mut Usage) {
     let roots = files(arguments, names_only || arguments.has_any(&["-e", "-f"]), usage);
     // After `<` it may search the folder all the same: omp's version always, and ripgrep unless that is a plain file.
     let is_piped = matches!(usage.input, Input::Pipe(_))
-        || (matches!(usage.input, Input::Text(_)) && usage.ground.dialect == Dialect::Bash);
+        || (matches!(usage.input, Input::Text(_)) && usage.context.dialect == Dialect::Bash);
     let reads_input = is_piped && !names_only && !arguments.values("-f").any(|file| file.is("-"));
     if roots.is_empty() && (reads_input || arguments.has_any(&["--version", "--help", "--type-list"])) {
         return;
@@ -77,7 +78,7 @@ pub fn rg(arguments: &Arguments, usage: &mut Usage) {
         .filter(|it| !it.is_some_and(|it| it.is("-")))
     {
         // omp's version misses some paths that a glob with a slash spells.
-        let is_omp = usage.ground.dialect == Dialect::Omp;
+        let is_omp = usage.context.dialect == Dialect::Omp;
         let prefix = prefix(root).filter(|_| !is_omp);
         let anchor = if is_omp {
             Anchor::Name
@@ -87,7 +88,7 @@ pub fn rg(arguments: &Arguments, usage: &mut Usage) {
             Anchor::Ending
         };
         let subtree =
-            usage.ground.disk.map(|_| subtree(arguments, prefix.as_deref().unwrap_or_default(), anchor, is_exact));
+            usage.context.disk.map(|_| subtree(arguments, prefix.as_deref().unwrap_or_default(), anchor, is_exact));
         let at = arguments.end_of(arguments.last_option).filter(|_| is_exact);
         let search = at.map(|at| {
             Search::new(Exclusion::Ripgrep(anchor), at, prefix.as_deref().unwrap_or_default(), usage.folder.as_deref())
@@ -148,7 +149,7 @@ pub fn fd(arguments: &Arguments, usage: &mut Usage) {
         let command =
             words.iter().filter(|_| is_read).map(|word| with_mark_unknown(&with_mark_unknown(word, "{"), "}"));
         let runs = Runs::Words(command.chain([Word::anything(usage.span)]).collect());
-        return usage.done.inners.push(Inner { keeps_input: false, ..Inner::new(runs, given.index + 1) });
+        return usage.description.inners.push(Inner { keeps_input: false, ..Inner::new(runs, given.index + 1) });
     }
     let named = |text: String| Glob::plain(&text).map_or(Filter::Maybe, |glob| Filter::Name(glob.ignoring_case()));
     let plain = |word: &Word| {

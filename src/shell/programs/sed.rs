@@ -22,13 +22,13 @@ pub fn sed(arguments: &Arguments, usage: &mut Usage) {
         (suffix, operands) = (Some(*first), rest);
         // GNU's version takes the script for a file instead.
         if let Some(script) = rest.first().filter(|it| it.known().is_some() && !arguments.has("-e"))
-            && let Ok(path) = usage.ground.absolute(usage.folder.as_deref(), script.prefix())
+            && let Ok(path) = usage.context.absolute(usage.folder.as_deref(), script.prefix())
             && script.prefix().split('/').all(|name| name.len() < 256)
-            && usage.ground.kind(&path) != Ok(None)
+            && usage.context.kind(&path) != Ok(None)
         {
             usage.file(script, Access::Write);
         }
-    } else if usage.ground.platform == Platform::MacOs
+    } else if usage.context.platform == Platform::MacOs
         && next.is_some_and(|next| next.may_be_option() || arguments.has("-e"))
     {
         suffix = next;
@@ -49,7 +49,7 @@ pub fn sed(arguments: &Arguments, usage: &mut Usage) {
         .as_deref()
         .map(scan)
     {
-        None => usage.doubt_all(span, Cause::Word),
+        None => usage.note_unknown(span, Cause::Word),
         Some((Scanner { files, runs_commands, .. }, is_read)) => {
             if runs_commands {
                 runs_anything(usage, arguments.words.len());
@@ -58,7 +58,7 @@ pub fn sed(arguments: &Arguments, usage: &mut Usage) {
                 usage.file(&Word::new(*path, span), *access);
             }
             if !is_read || !files.is_empty() {
-                usage.doubt_all(span, Cause::Script);
+                usage.note_unknown(span, Cause::Script);
             }
         }
     }
@@ -79,7 +79,7 @@ fn backup(file: &Word, suffix: &Word, usage: &mut Usage) {
         (Some(path), Some(end)) if !end.contains(['*', '/']) => {
             usage.file(&Word::new([path, end].concat(), file.span), Access::Write);
         }
-        _ => usage.doubt(suffix.span, Cause::Option),
+        _ => usage.note_unseen(suffix.span, Cause::Option),
     }
 }
 

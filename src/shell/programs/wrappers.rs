@@ -1,7 +1,8 @@
 //! Programs that run another command.
 
 use super::arguments::Arguments;
-use super::usage::{Inner, Input, Runs, Usage};
+use super::description::{Inner, Input, Runs};
+use super::usage::Usage;
 use crate::projection::{Access, Target};
 use crate::shell::{Cause, Effect, Span, Word};
 
@@ -23,13 +24,13 @@ pub(super) fn command_after(arguments: &Arguments, skipped: usize, usage: &Usage
     (!words.is_empty()).then(|| Inner::new(Runs::Words(words), start))
 }
 
-fn script(script: Word, word: usize) -> Inner {
+pub(super) fn script(script: Word, word: usize) -> Inner {
     Inner::new(Runs::Script { script, arguments: Vec::new(), may_be_posix: true }, word)
 }
 
 /// `nice`, `stdbuf`, `time` and the like.
 pub fn plain(arguments: &Arguments, usage: &mut Usage) {
-    usage.done.inners.extend(command_after(arguments, 0, usage));
+    usage.description.inners.extend(command_after(arguments, 0, usage));
 }
 
 pub fn arch(arguments: &Arguments, usage: &mut Usage) {
@@ -37,23 +38,9 @@ pub fn arch(arguments: &Arguments, usage: &mut Usage) {
     plain(arguments, usage);
 }
 
-/// `python -m pip install` is `pip install`.
-pub fn python(arguments: &Arguments, usage: &mut Usage) {
-    runs_option(arguments, usage);
-    let first = arguments.options.iter().find(|given| given.option.is("-m") || given.option.is("-c"));
-    if let Some(given) = first.filter(|given| given.option.is("-m")) {
-        let is_apart = matches!(given.value, Some(std::borrow::Cow::Borrowed(_)));
-        let rest = arguments.words.iter().skip(given.index + 1 + usize::from(is_apart));
-        usage.done.inners.push(Inner::new(
-            Runs::Words(given.value.as_deref().into_iter().chain(rest).cloned().collect()),
-            given.index,
-        ));
-    }
-}
-
 /// `timeout`, whose first operand is its own.
 pub fn after_one(arguments: &Arguments, usage: &mut Usage) {
-    usage.done.inners.extend(command_after(arguments, 1, usage));
+    usage.description.inners.extend(command_after(arguments, 1, usage));
 }
 
 /// `command` and `builtin`.
@@ -61,7 +48,10 @@ pub fn in_this_shell(arguments: &Arguments, usage: &mut Usage) {
     if arguments.has_any(&["-v", "-V"]) {
         return usage.raise(Effect::Reads);
     }
-    usage.done.inners.extend(command_after(arguments, 0, usage).map(|inner| Inner { keeps_shell: true, ..inner }));
+    usage
+        .description
+        .inners
+        .extend(command_after(arguments, 0, usage).map(|inner| Inner { keeps_shell: true, ..inner }));
 }
 
 /// Takes the `NAME=value` operands that come before the command.
@@ -83,7 +73,7 @@ pub fn env(arguments: &Arguments, usage: &mut Usage) {
         let is_plain = |word: &Word| word.known().is_some_and(|text| !text.contains(['\\', '$', '#']));
         let is_read = words.iter().all(is_plain) && !split.prefix().trim_start().starts_with('-');
         let text = if is_read { joined(&words, usage.span) } else { Word::anything(split.span) };
-        return usage.done.inners.push(script(text, arguments.last_option));
+        return usage.description.inners.push(script(text, arguments.last_option));
     }
     let Some(mut inner) = with_variables(arguments, usage) else { return usage.raise(Effect::Reads) };
     inner.resets_variables |= arguments.has("-i");
@@ -94,7 +84,7 @@ pub fn env(arguments: &Arguments, usage: &mut Usage) {
     if inner.resets_variables {
         usage.raise(Effect::Reads);
     }
-    usage.done.inners.push(inner);
+    usage.description.inners.push(inner);
 }
 
 /// `sudo` and `doas`.
@@ -106,7 +96,7 @@ pub fn as_another_user(arguments: &Arguments, usage: &mut Usage) {
         None => return,
     };
     let folder = if arguments.has("-i") { Some(Word::anything(usage.span)) } else { arguments.value("-D").cloned() };
-    usage.done.inners.push(Inner { folder, resets_variables: true, ..inner });
+    usage.description.inners.push(Inner { folder, resets_variables: true, ..inner });
 }
 
 /// `word`, with text that is not known in the place of each `mark`.
@@ -124,7 +114,7 @@ pub fn watch(arguments: &Arguments, usage: &mut Usage) {
     if arguments.has("-x") || !arguments.faults.is_empty() {
         return plain(arguments, usage);
     }
-    usage.done.inners.push(script(joined(words, usage.span), start));
+    usage.description.inners.push(script(joined(words, usage.span), start));
 }
 
 /// `bash`, `sh` and their kin.
@@ -165,7 +155,7 @@ pub fn shell(arguments: &Arguments, usage: &mut Usage) {
         _ if is_keyword_mode => runs_anything(usage, index),
         Some((script, rest)) if letters.contains('c') => {
             let runs = Runs::Script { script: script.clone(), arguments: rest.to_vec(), may_be_posix };
-            usage.done.inners.push(Inner::new(runs, index));
+            usage.description.inners.push(Inner::new(runs, index));
         }
         Some((file, rest)) if !letters.contains('s') => {
             if file.is_many() || (file.may_be_option() && !rest.is_empty()) {
@@ -192,9 +182,9 @@ fn script_file(file: &Word, rest: &[Word], index: usize, usage: &mut Usage) {
     usage.note_ending(file, &Target::new("", Access::Read, None));
     if ["dev/std", "dev/fd/", "proc/"].iter().any(|stream| file.prefix().contains(stream)) {
         runs_anything(usage, index);
-    } else if file.program().is_some() && usage.done.inners.is_empty() {
-        usage.done.is_runner = true;
-        usage.done.inners.push(Inner::new(Runs::Words([std::slice::from_ref(file), rest].concat()), index));
+    } else if file.program().is_some() && usage.description.inners.is_empty() {
+        usage.description.is_runner = true;
+        usage.description.inners.push(Inner::new(Runs::Words([std::slice::from_ref(file), rest].concat()), index));
     }
 }
 
@@ -202,7 +192,10 @@ fn shell_input(usage: &mut Usage, operands: Vec<Word>, may_be_posix: bool, index
     match usage.input {
         Input::Text(script) => {
             let arguments = [vec![Word::between("", "", false, usage.span)], operands].concat();
-            usage.done.inners.push(Inner::new(Runs::Script { script: script.clone(), arguments, may_be_posix }, index));
+            usage
+                .description
+                .inners
+                .push(Inner::new(Runs::Script { script: script.clone(), arguments, may_be_posix }, index));
         }
         Input::File => usage.outside_table(),
         Input::Pipe(_) | Input::Inherited => runs_anything(usage, index),
@@ -211,97 +204,11 @@ fn shell_input(usage: &mut Usage, operands: Vec<Word>, may_be_posix: bool, index
 
 /// Notes that the command may run any other.
 pub fn runs_anything(usage: &mut Usage, index: usize) {
-    usage.done.inners.push(Inner::new(Runs::Words(vec![Word::anything(usage.span)]), index));
+    usage.description.inners.push(Inner::new(Runs::Words(vec![Word::anything(usage.span)]), index));
 }
 
 /// PowerShell, `fish` and other shells whose language is not bash's.
 pub fn foreign_shell(arguments: &Arguments, usage: &mut Usage) {
-    usage.doubt_all(usage.span, Cause::Command);
+    usage.note_unknown(usage.span, Cause::Command);
     runs_anything(usage, arguments.words.len());
-}
-
-/// A program outside the table that runs the command after its options, such as `npx` or `uv run`.
-pub fn runner(arguments: &Arguments, usage: &mut Usage) {
-    runner_after(arguments, 0, usage);
-}
-
-/// `flock`, `chroot` and other runners whose first operand is their own.
-pub fn runner_after_one(arguments: &Arguments, usage: &mut Usage) {
-    runner_after(arguments, 1, usage);
-}
-
-fn runner_after(arguments: &Arguments, skipped: usize, usage: &mut Usage) {
-    runs_option(arguments, usage);
-    let (start, words) = arguments.tail(skipped);
-    // An option that the entry lacks may have taken the next word for its value.
-    let extra = arguments.faults.len().min(2);
-    for skipped in 0..=extra {
-        let words = words.get(skipped..).unwrap_or_default();
-        let options = words
-            .iter()
-            .take_while(|word| word.known().is_some_and(|text| text.starts_with('-') || text.contains('=')))
-            .count();
-        match words.split_at(options) {
-            ([.., option], [text, ..]) if option.is("-c") => usage.done.inners.push(script(text.clone(), start)),
-            (_, []) => {}
-            (_, [program, ..]) if skipped > 0 && program.known().is_none() => {}
-            (_, command) => usage.done.inners.push(Inner::new(Runs::Words(command.to_vec()), start)),
-        }
-    }
-}
-
-/// A program outside the table that runs the script of its option `--command`, such as `su`.
-pub fn runs_option(arguments: &Arguments, usage: &mut Usage) {
-    usage.outside_table();
-    usage.done.is_runner = true;
-    usage.done.inners.extend(arguments.values("--command").map(|text| script(text.clone(), arguments.last_option)));
-}
-
-/// GNU's `script` runs its option `--command`, and BSD's runs the words after its file.
-pub fn record(arguments: &Arguments, usage: &mut Usage) {
-    runs_option(arguments, usage);
-    let program = arguments.operands.get(1);
-    if let Some(start) =
-        program.and_then(|program| arguments.words.iter().position(|word| std::ptr::eq(word, *program)))
-    {
-        usage.done.inners.push(Inner::new(Runs::Words(arguments.words.iter().skip(start).cloned().collect()), start));
-    }
-}
-
-/// A program outside the table that runs what follows `--`, such as `mise exec`.
-pub fn runs_after_dashes(arguments: &Arguments, usage: &mut Usage) {
-    runs_option(arguments, usage);
-    let command: Vec<Word> =
-        arguments.operands.iter().skip(arguments.dashes.unwrap_or(0)).map(|word| (*word).clone()).collect();
-    usage.done.inners.extend((!command.is_empty()).then(|| Inner::new(Runs::Words(command), arguments.words.len())));
-}
-
-/// `git submodule foreach`, `git bisect run` and `parallel`, which give their operands to a shell.
-pub fn runs_script(arguments: &Arguments, usage: &mut Usage) {
-    runs_option(arguments, usage);
-    let (start, words) = arguments.tail(0);
-    let is_parallel = arguments.words.first().and_then(Word::program) == Some("parallel");
-    let end = words.iter().position(|word| word.prefix().starts_with(":::")).unwrap_or(words.len());
-    let text = joined(words.get(..end).unwrap_or_default(), usage.span);
-    let text = match text.known() {
-        Some(known) if is_parallel && arguments.faults.is_empty() => {
-            Word::new(format!("{} $@", known.replace("{}", "$@")), text.span)
-        }
-        _ if is_parallel => Word::anything(text.span),
-        _ => text,
-    };
-    let runs = Runs::Script { script: text, arguments: vec![Word::anything(usage.span)], may_be_posix: true };
-    usage.done.inners.push(Inner::new(runs, start));
-}
-
-/// A program outside the table, one of whose subcommands may be a runner.
-pub fn with_runners(arguments: &Arguments, usage: &mut Usage) {
-    let name = arguments.words.first().and_then(Word::program).unwrap_or_default();
-    let parent = super::look_up(name).or_else(|| super::look_up("git")?.subcommand(name));
-    let mut words = arguments.words.iter().enumerate().skip(1).take(8);
-    let is_runner = |entry: &&super::Entry| matches!(entry.program.operands, super::program::Operands::Described(_));
-    match words.find_map(|(index, word)| Some((index, parent?.subcommand(word.known()?).filter(is_runner)?))) {
-        Some((index, entry)) => usage.describe_as(entry, arguments.words.get(index..).unwrap_or_default()),
-        None => usage.outside_table(),
-    }
 }

@@ -5,25 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::arguments::Arguments;
-use super::usage::{Inner, Input, Runs, Usage};
+use super::description::{Inner, Input, Printed, Runs};
+use super::usage::Usage;
 use super::wrappers::{command_after, with_mark_unknown};
-use crate::disk::{EntryKind, Location, resolve_text};
+use crate::disk::{EntryKind, resolve_text};
 use crate::shell::Word;
-use crate::shell::word::{Found, Start};
+use crate::shell::word::Start;
 use crate::walk::{Next, Walk};
-
-/// The files whose paths a command prints.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Printed {
-    /// Its words are absolute paths.
-    pub found: Found,
-    /// The text that the printed paths start with.
-    pub roots: Vec<String>,
-    /// The folder from which the printed paths start.
-    pub folder: Option<Location>,
-    /// Whether a NUL follows each path, rather than a line break.
-    pub ends_with_nul: bool,
-}
 
 pub fn xargs(arguments: &Arguments, usage: &mut Usage) {
     let Some(Inner { runs: Runs::Words(words), word: start, .. }) = command_after(arguments, 0, usage) else { return };
@@ -57,9 +45,9 @@ pub fn xargs(arguments: &Arguments, usage: &mut Usage) {
     let unknown = mark.and_then(Word::known).filter(|_| found.is_some() && !is_exact);
     let unknown = unknown.map(|mark| words.iter().map(|word| with_mark_unknown(word, mark)).collect());
     for words in [command].into_iter().chain(alone).chain(unknown) {
-        usage.done.inners.push(Inner { keeps_input: false, ..Inner::new(Runs::Words(words), start) });
+        usage.description.inners.push(Inner { keeps_input: false, ..Inner::new(Runs::Words(words), start) });
     }
-    usage.done.follows = printed;
+    usage.description.follows = printed;
 }
 
 /// The listing that comes through the pipe, if `xargs` reads it as it was meant.
@@ -75,7 +63,7 @@ fn listing(arguments: &Arguments, usage: &Usage) -> Option<Rc<Printed>> {
 fn arrives_whole(printed: &Printed, usage: &Usage) -> bool {
     let is_special = |it: char| it.is_ascii_control() || matches!(it, ' ' | '\'' | '"' | '\\');
     let is_odd = |path: &str| path.starts_with('-') || (!printed.ends_with_nul && path.contains(is_special));
-    let Some(disk) = usage.ground.disk else { return false };
+    let Some(disk) = usage.context.disk else { return false };
     let is_plain = |Start { word, subtree, .. }: &Start| {
         let Ok(root) = resolve_text(disk, word.prefix()) else { return false };
         if root.entry.is_some_and(|entry| entry.kind != EntryKind::Folder) {

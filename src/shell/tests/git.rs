@@ -90,7 +90,7 @@ fn a_hash_may_name_any_file_that_is_tracked() {
         ("git show 1a2b -- a.txt", &format!("r:a.txt {tracked}")),
         ("git diff 1a2b a.txt", &format!("r:a.txt {tracked}")),
         ("git grep x 1a2b -- a.txt", &format!("r:a.txt {tracked}")),
-        ("git show -s 1a2b^0 1a2b~ main; git log 1a2b; git diff 1a2b..HEAD a.txt", "r:a.txt"),
+        ("git show -s 1a2b^0 1a2b~ 1a2b^{commit} main; git log 1a2b; git diff 1a2b..HEAD a.txt", "r:a.txt"),
     ]);
     assert!(Shell::bash().files("git cat-file --batch").starts_with("r:.{.env,"));
 }

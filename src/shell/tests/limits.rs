@@ -47,6 +47,7 @@ fn filters_and_looks_at_the_disk_are_bounded() {
     assert_eq!(causes(&format!("grep -r x {}", "--exclude=a b ".repeat(2_000))), [Cause::Disk, Cause::Command]);
     assert_eq!(causes(&format!("{}cat b", "cd a && ".repeat(64))), [Cause::Folder]);
     assert_eq!(causes(&format!("find {}{}", "a ".repeat(2_000), "-true ".repeat(2_000))), [Cause::Option]);
+    assert_eq!(shell.line(&format!("find s out -exec cat {}\\;", "{} ".repeat(2_000))).targets.len(), 4);
     assert_eq!(causes(&format!("echo {}; cat ./*", "* ".repeat(20_000))), [Cause::Word]);
 }
 

@@ -75,10 +75,10 @@ impl Walker<'_> {
         }
         let command = self.add_command(Vec::new(), span);
         self.check_tested_variables(&expanded);
-        let mut usage = Usage::new(&self.ground, state.folder(), span, &Input::Inherited);
+        let mut usage = Usage::new(&self.context, state.folder(), span, &Input::Inherited);
         usage.describe(&expanded);
-        let done = usage.finish();
-        self.note_usage(command, done, source.origin);
+        let description = usage.finish();
+        self.note_usage(command, description, source.origin);
         self.set_words(command, expanded);
         Ok(())
     }

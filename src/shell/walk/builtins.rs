@@ -107,7 +107,7 @@ impl Walker<'_> {
         let Some(text) = script.known() else { return self.add_hidden_command(script.span) };
         self.defer(text, call.origin.of_word(text, script.span, self.text), state);
         if !is_at_end {
-            self.doubt(call.command, script.span, Cause::Script);
+            self.note_unseen(call.command, script.span, Cause::Script);
         }
     }
 

@@ -33,14 +33,14 @@ pub struct Changes {
     pub listings: Vec<Listing>,
     pub links: Vec<(usize, Link)>,
     /// Commands that may still be running when later ones start, each with the first command that is sure to come after.
-    horizons: HashMap<usize, usize>,
-    pending_horizons: Vec<(Range<usize>, usize)>,
+    overlaps: HashMap<usize, usize>,
+    pending_overlaps: Vec<(Range<usize>, usize)>,
     pub first_unknown_program: Option<usize>,
 }
 
 impl Changes {
-    pub fn extend_horizon(&mut self, commands: Range<usize>, horizon: usize) {
-        self.pending_horizons.push((commands, horizon));
+    pub fn note_overlap(&mut self, commands: Range<usize>, end: usize) {
+        self.pending_overlaps.push((commands, end));
     }
 
     /// Bash matches a command's globs after all of its substitutions have run.
@@ -56,7 +56,7 @@ impl Changes {
 
     /// Whether `other` may have run by the time that `command` looks.
     fn may_precede(&self, other: usize, command: usize) -> bool {
-        other != command && other < self.horizons.get(&command).map_or(command, |horizon| command.max(*horizon))
+        other != command && other < self.overlaps.get(&command).map_or(command, |end| command.max(*end))
     }
 
     fn follows_unknown_program(&self, command: usize) -> bool {
@@ -71,7 +71,7 @@ impl Walker<'_> {
 
     /// `xargs` has been told the files of a listing, which holds only while the line makes no new one.
     pub(super) fn note_followed(&mut self, printed: &Printed, xargs: Call) {
-        let Some((disk, glob)) = self.ground.disk.zip(Glob::plain("*")) else { return };
+        let Some((disk, glob)) = self.context.disk.zip(Glob::plain("*")) else { return };
         for start in &printed.found {
             let folder = resolve_text(disk, start.word.prefix()).map(|found| found.real).unwrap_or_default();
             // The redirections of `xargs` count as another part of the line than the command that it runs.
@@ -87,27 +87,27 @@ impl Walker<'_> {
         }
     }
 
-    pub(super) fn doubt_what_changes(&mut self) {
-        let Some(disk) = self.ground.disk else { return };
-        if let Some(span) = self.ground.reopened_stream() {
+    pub(super) fn note_what_changes(&mut self) {
+        let Some(disk) = self.context.disk else { return };
+        if let Some(span) = self.context.reopened_stream() {
             let command =
                 self.line.commands.iter().position(|it| it.span.start <= span.start && span.end <= it.span.end);
-            self.doubt(command.unwrap_or(0), span, Cause::Device);
+            self.note_unseen(command.unwrap_or(0), span, Cause::Device);
         }
         if self.line.commands.len() < 2 || !(self.changes.has_unknown_program() || self.has_written_since(0)) {
             return;
         }
-        for (commands, horizon) in std::mem::take(&mut self.changes.pending_horizons) {
+        for (commands, end) in std::mem::take(&mut self.changes.pending_overlaps) {
             for command in commands {
-                self.changes.horizons.entry(command).and_modify(|it| *it = horizon.max(*it)).or_insert(horizon);
+                self.changes.overlaps.entry(command).and_modify(|it| *it = end.max(*it)).or_insert(end);
             }
         }
-        self.doubt_globs(disk);
-        self.doubt_links(disk);
-        self.distrust_ignore_files(disk);
+        self.note_changed_globs(disk);
+        self.note_changed_links(disk);
+        self.drop_changed_ignore_files(disk);
     }
 
-    fn doubt_globs(&mut self, disk: &dyn Disk) {
+    fn note_changed_globs(&mut self, disk: &dyn Disk) {
         let listings = std::mem::take(&mut self.changes.listings);
         if listings.is_empty() {
             return;
@@ -119,7 +119,7 @@ impl Walker<'_> {
         let made: Vec<_> = writes
             .map(|it| (it.command, resolve_text(disk, &it.target.path).ok(), it.target.subtree.is_some()))
             .filter(|(_, found, is_tree)| {
-                *is_tree || self.ground.has_removed() || found.as_ref().is_none_or(|it| it.entry.is_none())
+                *is_tree || self.context.has_removed() || found.as_ref().is_none_or(|it| it.entry.is_none())
             })
             .collect();
         let opening: foldhash::HashSet<_> = self
@@ -165,7 +165,7 @@ impl Walker<'_> {
         let mut patterns: HashMap<usize, HashMap<Span, Word>> = HashMap::default();
         for (command, pattern, is_unseen) in changed {
             if is_unseen {
-                self.doubt(command.min(self.line.commands.len() - 1), pattern.span, Cause::ChangedGlob);
+                self.note_unseen(command.min(self.line.commands.len() - 1), pattern.span, Cause::ChangedGlob);
             }
             patterns.entry(command).or_default().insert(pattern.span, pattern);
         }
@@ -180,12 +180,12 @@ impl Walker<'_> {
         }
     }
 
-    fn doubt_links(&mut self, disk: &dyn Disk) {
+    fn note_changed_links(&mut self, disk: &dyn Disk) {
         let mut places: HashMap<Location, Vec<usize>> = HashMap::default();
         let last = self.line.targets.last().map_or(0, |it| it.command);
         let mut any_link = false;
         for (command, Link { at, source }) in &self.changes.links {
-            if *command >= last && self.changes.horizons.is_empty() {
+            if *command >= last && self.changes.overlaps.is_empty() {
                 continue;
             }
             let made_here = |source: &str| any_link && passes(disk, source, &places, |_| true, true);
@@ -215,12 +215,12 @@ impl Walker<'_> {
             self.line.targets.iter().filter(|it| is_affected(it.command, &it.target)).map(|it| it.command).collect();
         for command in affected {
             let span = self.line.commands.get(command).map(|it| it.span).unwrap_or_default();
-            self.doubt(command, span, Cause::ChangedLink);
+            self.note_unseen(command, span, Cause::ChangedLink);
         }
     }
 
     /// A search gets no credit for ignore files that may have changed, nor git for an index that may have grown.
-    fn distrust_ignore_files(&mut self, disk: &dyn Disk) {
+    fn drop_changed_ignore_files(&mut self, disk: &dyn Disk) {
         if !self.line.targets.iter().any(|it| {
             it.target.subtree.as_ref().is_some_and(|it| it.ignoring.is_some() || it.source == Source::GitIndex)
         }) {

@@ -6,7 +6,7 @@ use super::state::{Outcome, Place, State, Value};
 use super::variables::{environment, reaches_programs};
 use super::{Walked, Walker};
 use crate::shell::narrow::Search;
-use crate::shell::programs::{Done, Inner, Input, Runs, Usage, steers_programs};
+use crate::shell::programs::{Description, Inner, Input, Runs, Usage, steers_programs};
 use crate::shell::syntax::{self, Assignment, Part, Step, name_length};
 use crate::shell::{Cause, Effect, Ending, Span, Word, Wrapper};
 
@@ -105,29 +105,29 @@ impl Walker<'_> {
                 return Ok(outcome);
             }
         }
-        let mut usage = Usage::new(&self.ground, state.folder(), call.span, call.input);
+        let mut usage = Usage::new(&self.context, state.folder(), call.span, call.input);
         usage.describe(call.words);
-        let mut done = usage.finish();
+        let mut description = usage.finish();
         let steering = state
             .bindings
             .iter()
             .find(|it| reaches_programs(it) && steers_programs(&it.name, it.value.text(), program));
-        if let Some(binding) = steering.filter(|_| !done.is_outside_table()) {
-            done.unseen.push((call.span, Cause::Variable(binding.name.clone())));
+        if let Some(binding) = steering.filter(|_| !description.is_outside_table()) {
+            description.unseen.push((call.span, Cause::Variable(binding.name.clone())));
         }
-        if done
+        if description
             .unseen
             .iter()
             .any(|(_, cause)| matches!(cause, Cause::Program | Cause::Option | Cause::Script | Cause::Command))
         {
-            self.note_mentions(call, &done, &state);
+            self.note_mentions(call, &description, &state);
         }
-        self.printed = done.printed.take().filter(|_| done.unseen.is_empty());
-        if let Some(printed) = done.follows.take() {
+        self.printed = description.printed.take().filter(|_| description.unseen.is_empty());
+        if let Some(printed) = description.follows.take() {
             self.note_followed(&printed, call);
         }
-        let (inners, is_runner) = (std::mem::take(&mut done.inners), done.is_runner);
-        self.note_usage(call.command, done, call.origin);
+        let (inners, is_runner) = (std::mem::take(&mut description.inners), description.is_runner);
+        self.note_usage(call.command, description, call.origin);
         let mut outcome = Outcome::same(state.clone());
         for inner in inners {
             let is_runner = is_runner || self.wrapper.is_some_and(|wrapper| wrapper.is_runner);
@@ -199,30 +199,30 @@ impl Walker<'_> {
         }
     }
 
-    pub(super) fn note_usage(&mut self, command: usize, done: Done, origin: Origin) {
-        self.raise_effect(command, done.effect);
+    pub(super) fn note_usage(&mut self, command: usize, description: Description, origin: Origin) {
+        self.raise_effect(command, description.effect);
         if let Some(command) = self.line.commands.get_mut(command) {
-            command.writes.extend(done.writes);
+            command.writes.extend(description.writes);
         }
         if !self.sees_files() {
             return;
         }
-        for (span, cause) in done.unseen {
-            if done.effect >= Effect::Depends {
+        for (span, cause) in description.unseen {
+            if description.effect >= Effect::Depends {
                 self.note_unknown_program(command);
             }
-            self.doubt(command, span, cause);
+            self.note_unseen(command, span, cause);
         }
-        self.line.endings.extend(done.endings.into_iter().map(|target| Ending { target, command }));
-        self.line.unlisted_copy = self.line.unlisted_copy.or(done.has_unlisted_entries.then_some(command));
-        self.changes.links.extend(done.links.into_iter().map(|link| (command, link)));
-        for mut target in done.targets {
+        self.line.endings.extend(description.endings.into_iter().map(|target| Ending { target, command }));
+        self.line.unlisted_copy = self.line.unlisted_copy.or(description.has_unlisted_entries.then_some(command));
+        self.changes.links.extend(description.links.into_iter().map(|link| (command, link)));
+        for mut target in description.targets {
             target.command = command;
             target.search = target
                 .search
                 .zip(origin.enclosure())
                 .map(|(search, enclosure)| Box::new(Search { enclosure, ..*search }));
-            self.ground.note_change(&target.target);
+            self.context.note_change(&target.target);
             self.line.targets.push(target);
         }
     }

@@ -35,7 +35,7 @@ impl Walker<'_> {
         let (first, was_concurrent) = (self.line.commands.len(), replace(&mut self.is_concurrent, true));
         let result = follow(self);
         self.is_concurrent = was_concurrent;
-        self.changes.extend_horizon(first..self.line.commands.len(), usize::MAX);
+        self.changes.note_overlap(first..self.line.commands.len(), usize::MAX);
         result
     }
 
@@ -75,7 +75,7 @@ impl Walker<'_> {
             }
         }
         self.is_concurrent = was_concurrent;
-        self.changes.extend_horizon(first..self.line.commands.len(), self.line.commands.len());
+        self.changes.note_overlap(first..self.line.commands.len(), self.line.commands.len());
         Ok(Outcome::same(end))
     }
 
@@ -201,7 +201,7 @@ impl Walker<'_> {
             if count > 0 && next.places != state.places {
                 next.places = state.clone().merge(&state.at(Place::default())).places;
             }
-            self.changes.extend_horizon(first_command..self.line.commands.len(), self.line.commands.len());
+            self.changes.note_overlap(first_command..self.line.commands.len(), self.line.commands.len());
             // The second round meets the files that the first has changed.
             if next == state && (count > 0 || !self.has_written_since(first)) {
                 break;

@@ -24,7 +24,7 @@ impl Walker<'_> {
         let variable = |name| self.value(name, state).text().map(str::to_owned);
         let path = match (name, operands) {
             ("popd", []) if stack.is_empty() && here.folder.is_some() => return Outcome::same(state.clone()),
-            ("popd", []) => stack.pop().flatten().map(|folder| self.ground.spelling(&folder).into_owned()),
+            ("popd", []) => stack.pop().flatten().map(|folder| self.context.spelling(&folder).into_owned()),
             ("cd", []) => variable("HOME"),
             ("cd", [dash]) if dash.is("-") => variable("OLDPWD"),
             ("cd" | "pushd", [path]) if !path.prefix().starts_with(['-', '+']) => path.known().map(str::to_owned),
@@ -37,7 +37,7 @@ impl Walker<'_> {
         let is_followed = !state.has_odd_options && stack.len() <= DEEPEST_STACK && state.get("DIRSTACK").is_none();
         let absolute = path
             .filter(|path| is_followed && !searches(path))
-            .and_then(|path| self.ground.absolute(here.folder.as_ref(), &path).ok());
+            .and_then(|path| self.context.absolute(here.folder.as_ref(), &path).ok());
         let folders = absolute.and_then(|absolute| self.destinations(&absolute, options.iter().any(|it| it.is("-P"))));
         let mut moved = state.clone();
         for name in ["PWD", "OLDPWD"].into_iter().filter(|name| state.get(name).is_some()) {
@@ -54,13 +54,13 @@ impl Walker<'_> {
 
     /// The shell takes `..` as text, but falls back on following links first, and may have started in either spelling.
     fn destinations(&self, absolute: &str, is_physical: bool) -> Option<Vec<Location>> {
-        let logical = Location::parse(absolute, self.ground.platform)
+        let logical = Location::parse(absolute, self.context.platform)
             .ok()
             .filter(|it| it.as_str().len() < LONGEST_FOLDER && it.names().count() <= DEEPEST_FOLDER)?;
         if !is_physical && !absolute.contains("..") {
             return Some(vec![logical]);
         }
-        let disk = self.ground.disk?;
+        let disk = self.context.disk?;
         let real = resolve_text(disk, absolute).ok()?.real;
         Some(if is_physical {
             vec![real]
@@ -72,21 +72,22 @@ impl Walker<'_> {
     }
 
     fn can_surely_enter(&self, folder: &Location) -> bool {
-        let Some(disk) = self.ground.disk.filter(|_| !self.is_concurrent && !self.changes.has_unknown_program()) else {
+        let Some(disk) = self.context.disk.filter(|_| !self.is_concurrent && !self.changes.has_unknown_program())
+        else {
             return false;
         };
         resolve(disk, folder).is_ok_and(|found| {
             // A look inside fails if the folder may not be entered.
             found.entry.is_some_and(|entry| entry.kind == EntryKind::Folder)
                 && disk.entry(&found.real.child("x")).is_ok()
-                && !self.ground.may_be_gone(folder)
-                && !self.ground.may_be_gone(&found.real)
+                && !self.context.may_be_gone(folder)
+                && !self.context.may_be_gone(&found.real)
         })
     }
 
     /// Where a wrapper that is told to run in `folder` gets to.
     pub(super) fn real_folder(&self, folder: &Word, state: &State) -> Option<Location> {
-        let absolute = self.ground.absolute(state.folder(), folder.known()?).ok()?;
+        let absolute = self.context.absolute(state.folder(), folder.known()?).ok()?;
         self.destinations(&absolute, false)?.pop()
     }
 }

@@ -18,8 +18,8 @@ const MOST_BYTES: usize = 512 << 10;
 impl Walker<'_> {
     /// The words that `pattern` matches, of which `shape` knows the ends. `None` if that cannot be told.
     pub(super) fn glob(&mut self, pattern: &str, shape: &Word, state: &State) -> Option<Vec<Word>> {
-        self.line.has_patterns |= self.ground.disk.is_none();
-        let disk = self.ground.disk.filter(|_| !state.has_odd_options && state.get("GLOBIGNORE").is_none())?;
+        self.line.has_patterns |= self.context.disk.is_none();
+        let disk = self.context.disk.filter(|_| !state.has_odd_options && state.get("GLOBIGNORE").is_none())?;
         let segments: Vec<&str> = pattern.split_inclusive('/').collect();
         let mut paths = vec![String::new()];
         let mut is_listed = false;
@@ -76,7 +76,7 @@ impl Walker<'_> {
 
     /// Where `path` really leads, and what is there. A link that leads nowhere is still there.
     fn look_up(&self, disk: &dyn Disk, path: &str, state: &State) -> Option<(Location, Option<EntryKind>)> {
-        let absolute = self.ground.absolute(state.folder(), if path.is_empty() { "." } else { path }).ok()?;
+        let absolute = self.context.absolute(state.folder(), if path.is_empty() { "." } else { path }).ok()?;
         let resolved = resolve_text(disk, &absolute).ok()?;
         // The system does not go back out of a folder that is not there.
         for (at, _) in absolute.match_indices("/../").filter(|(at, _)| *at > 0) {
@@ -107,7 +107,7 @@ impl Walker<'_> {
             Step::Continue
         });
         // Before version 5.2, bash lets `.*` match these two.
-        if shows_hidden && self.ground.dialect == Dialect::Bash {
+        if shows_hidden && self.context.dialect == Dialect::Bash {
             names.extend([".", ".."].into_iter().filter(|name| glob.matches(name)).map(str::to_owned));
         }
         let is_read = listed.is_ok() || listed.is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied);
@@ -123,7 +123,7 @@ impl Walker<'_> {
         let paths = words
             .iter()
             .filter(|it| it.is_match && !it.is_dot_entry())
-            .filter_map(|it| self.ground.absolute(state.folder(), it.prefix()).ok());
+            .filter_map(|it| self.context.absolute(state.folder(), it.prefix()).ok());
         let shown: Vec<String> = paths.filter(|path| !opened.contains(path.as_str())).collect();
         self.line.targets.extend(shown.into_iter().map(|path| LineTarget {
             target: Target { path, access: Access::Read, names_only: true, subtree: None },

@@ -4,19 +4,19 @@ use super::Walker;
 use super::commands::Call;
 use super::state::State;
 use crate::shell::Mention;
-use crate::shell::programs::Done;
+use crate::shell::programs::Description;
 
 /// No path is longer.
 const LONGEST_MENTION: usize = 4096;
 
 impl Walker<'_> {
-    pub(super) fn note_mentions(&mut self, call: Call, done: &Done, state: &State) {
+    pub(super) fn note_mentions(&mut self, call: Call, description: &Description, state: &State) {
         if !self.sees_files() {
             return;
         }
-        let folder = done.folder.as_ref().or(state.folder());
+        let folder = description.folder.as_ref().or(state.folder());
         for (index, word) in
-            call.words.iter().enumerate().filter(|(index, _)| !done.texts.contains(&(call.words.len() - index)))
+            call.words.iter().enumerate().filter(|(index, _)| !description.texts.contains(&(call.words.len() - index)))
         {
             let Some(text) =
                 word.known().filter(|text| text.len() < LONGEST_MENTION && (index > 0 || text.contains('/')))
@@ -24,8 +24,8 @@ impl Walker<'_> {
                 continue;
             };
             // `kubectl get secrets` does not mean a folder of that name.
-            let is_folder = || self.ground.absolute(folder, text).is_ok_and(|path| self.ground.is_folder(&path));
-            if done.takes_names && !text.contains(['/', '.']) && is_folder() {
+            let is_folder = || self.context.absolute(folder, text).is_ok_and(|path| self.context.is_folder(&path));
+            if description.takes_names && !text.contains(['/', '.']) && is_folder() {
                 continue;
             }
             // Programs also take `--file=PATH`, `-fPATH`, `@PATH` and `file://PATH`.
@@ -36,7 +36,7 @@ impl Walker<'_> {
             let paths = paths.filter(|path| {
                 !path.is_empty() && !path.contains('\n') && path.split('/').all(|name| name.len() < 256)
             });
-            let paths = paths.filter_map(|path| self.ground.absolute(folder, path).ok());
+            let paths = paths.filter_map(|path| self.context.absolute(folder, path).ok());
             self.line.mentions.extend(paths.map(|path| Mention { path, command: call.command }));
         }
     }

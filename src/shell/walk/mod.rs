@@ -18,7 +18,7 @@ mod source;
 mod state;
 mod variables;
 
-use super::programs::{Ground, Printed};
+use super::programs::{Context, Printed};
 use super::syntax::DEEPEST;
 use super::{Cause, Command, Effect, Fault, Invocation, Line, ParseError, Span, Unseen, Word};
 use crate::disk::{Disk, Location};
@@ -38,7 +38,7 @@ const WORK_PER_ITEM: usize = 32;
 
 struct Walker<'a> {
     text: &'a str,
-    ground: Ground<'a>,
+    context: Context<'a>,
     line: Line,
     changes: Changes,
     /// Scripts that run at some later time: traps, and functions that nothing has called yet.
@@ -85,7 +85,7 @@ pub fn walk(invocation: &Invocation, disk: Option<&dyn Disk>, home: Option<&Loca
 fn walk_from(depth: usize, invocation: &Invocation, disk: Option<&dyn Disk>, home: Option<&Location>) -> Walked<Line> {
     let mut walker = Walker {
         text: invocation.line,
-        ground: Ground::new(disk, invocation.dialect, home),
+        context: Context::new(disk, invocation.dialect, home),
         line: Line { home: home.cloned(), ..Line::default() },
         changes: Changes::default(),
         deferred: Vec::new(),
@@ -110,7 +110,7 @@ fn walk_from(depth: usize, invocation: &Invocation, disk: Option<&dyn Disk>, hom
     walker.note_omp_urls(whole);
     let end = walker.script(invocation.line, Origin::LINE, state, false)?.either();
     walker.run_deferred(&end)?;
-    walker.doubt_what_changes();
+    walker.note_what_changes();
     Ok(walker.line)
 }
 
@@ -157,7 +157,7 @@ impl Walker<'_> {
         self.line.commands.get_mut(command).into_iter().for_each(|command| command.effect = command.effect.max(effect));
     }
 
-    fn doubt(&mut self, command: usize, span: Span, cause: Cause) {
+    fn note_unseen(&mut self, command: usize, span: Span, cause: Cause) {
         let unseen = Unseen { command, span, cause };
         if self.sees_files() && self.line.unseen.last() != Some(&unseen) {
             self.line.unseen.push(unseen);
@@ -166,19 +166,19 @@ impl Walker<'_> {
 
     /// What a runner such as `npx` starts is the runner's own work.
     fn sees_files(&self) -> bool {
-        self.ground.disk.is_some() && !self.wrapper.is_some_and(|wrapper| wrapper.is_runner)
+        self.context.disk.is_some() && !self.wrapper.is_some_and(|wrapper| wrapper.is_runner)
     }
 
     /// Notes that the part at `span` may run any command at all.
     fn add_hidden_command(&mut self, span: Span) {
         let command = self.add_command(vec![Word::anything(span)], span);
         self.raise_effect(command, Effect::Changes);
-        self.doubt(command, span, Cause::Command);
+        self.note_unseen(command, span, Cause::Command);
         self.note_unknown_program(command);
     }
 
     fn note_unknown_program(&mut self, command: usize) {
         self.changes.first_unknown_program.get_or_insert(command);
-        self.ground.has_run_unknown = true;
+        self.context.has_run_unknown = true;
     }
 }

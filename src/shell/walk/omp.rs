@@ -21,7 +21,7 @@ fn urls(text: &str) -> impl Iterator<Item = usize> {
 impl Walker<'_> {
     /// omp puts its own quotes around the path, which may undo the line's. So a URL that spells shell syntax may run it.
     pub(super) fn note_omp_urls(&mut self, whole: Span) {
-        if self.ground.dialect != Dialect::Omp {
+        if self.context.dialect != Dialect::Omp {
             return;
         }
         let mut end = 0;
@@ -41,7 +41,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn hide_omp_url(&self, word: &mut Word) {
-        let start = (self.ground.dialect == Dialect::Omp).then(|| urls(word.prefix()).next());
+        let start = (self.context.dialect == Dialect::Omp).then(|| urls(word.prefix()).next());
         // It leaves a URL alone in the middle of quoted text.
         if let Some(start) = start.flatten().filter(|start| {
             *start == 0 || !word.span.of(self.text).starts_with(['\'', '"']) || !word.prefix().contains(' ')
@@ -54,7 +54,7 @@ impl Walker<'_> {
 
     /// omp takes a leading `cd PATH &&` out of the line, and starts the shell there.
     pub(super) fn omp_lifts_cd(&self, step: Option<&Step>, source: &Source) -> bool {
-        self.ground.dialect == Dialect::Omp
+        self.context.dialect == Dialect::Omp
             && source.origin == Origin::LINE
             && step.is_some_and(|step| step.span.start == 0 && step.then == Separator::And)
             && (self.text.starts_with("cd ") || self.text.starts_with("cd\t"))

@@ -75,11 +75,11 @@ impl Walker<'_> {
             if is_copy
                 && word.known().is_some_and(|text| text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-'))
             {
-                self.ground.note_copy(descriptor, word.prefix());
+                self.context.note_copy(descriptor, word.prefix());
                 continue;
             }
             let reads = matches!(operator, Operator::Read | Operator::ReadWrite | Operator::CopyInput);
-            self.ground.note_opening(descriptor, reads);
+            self.context.note_opening(descriptor, reads);
             if reads && word.known().is_some_and(|path| !path.starts_with("/dev/") && !path.starts_with("/proc/")) {
                 input = Input::File;
             }
@@ -93,20 +93,20 @@ impl Walker<'_> {
 
     pub(super) fn note_redirections(&mut self, command: usize, opened: &Opened, state: &State) {
         for (word, access) in &opened.files {
-            let mut usage = Usage::new(&self.ground, state.folder(), word.span, &Input::Inherited);
+            let mut usage = Usage::new(&self.context, state.folder(), word.span, &Input::Inherited);
             usage.file(word, *access);
-            let mut done = usage.finish();
+            let mut description = usage.finish();
             // Bash connects to these itself.
             let is_socket = word.prefix().starts_with("/dev/tcp/") || word.prefix().starts_with("/dev/udp/");
-            done.effect = if is_socket {
+            description.effect = if is_socket {
                 Effect::Changes
             } else if *access == Access::Read {
-                done.effect
+                description.effect
             } else {
                 Effect::Inert
             };
-            done.targets.iter_mut().for_each(|target| target.is_redirection = true);
-            self.note_usage(command, done, super::source::Origin::Within(word.span));
+            description.targets.iter_mut().for_each(|target| target.is_redirection = true);
+            self.note_usage(command, description, super::source::Origin::Within(word.span));
             if *access == Access::Write && !word.known().is_some_and(|path| is_stream(path, *access)) {
                 self.line.commands.get_mut(command).into_iter().for_each(|it| it.writes.push(word.clone()));
             }

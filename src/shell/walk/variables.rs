@@ -44,7 +44,7 @@ pub fn environment(state: &State) -> Vec<Variable> {
 
 impl Walker<'_> {
     pub(super) fn path_value(&self, folder: Option<&Location>) -> Value {
-        folder.map_or(Value::Unknown, |folder| Value::Text(self.ground.spelling(folder).as_ref().into()))
+        folder.map_or(Value::Unknown, |folder| Value::Text(self.context.spelling(folder).as_ref().into()))
     }
 
     /// The value of `$name`. That of `$@` is a list.

@@ -5,9 +5,11 @@ mod expression;
 use std::sync::Arc;
 
 use super::arguments::Arguments;
-use super::usage::{Inner, Runs, Usage, are_too_many};
+use super::describe::are_too_many;
+use super::description::{Inner, Printed, Runs};
+use super::usage::Usage;
 use super::wrappers::with_mark_unknown;
-use super::xargs::Printed;
+
 use crate::disk::EntryKind;
 use crate::glob::Glob;
 use crate::projection::{Access, Filter, Source, Subtree, Target};
@@ -30,7 +32,7 @@ pub fn find(arguments: &Arguments, usage: &mut Usage) {
     let here = [usage.here()];
     let roots = words.get(first_root..first_test).filter(|roots| !roots.is_empty()).unwrap_or(&here);
     for root in roots.iter().filter(|root| root.may_be_option()) {
-        usage.doubt_all(root.span, Cause::Word);
+        usage.note_unknown(root.span, Cause::Word);
     }
     usage.raise(Effect::Reads);
     if are_too_many(words.iter().skip(first_test).map(|word| word.prefix().len() + 16).sum(), roots.len()) {
@@ -73,12 +75,12 @@ pub fn find(arguments: &Arguments, usage: &mut Usage) {
         .map(|(action, picks)| (action, roots.iter().map(|root| start(root, picks)).collect()))
         .collect();
     if let [(Action::Print(Some(end)), found)] = actions.as_slice()
-        && usage.ground.disk.is_some()
+        && usage.context.disk.is_some()
     {
         let (roots, folder) =
             (roots.iter().map(|root| root.prefix().to_owned()).collect(), usage.folder.as_deref().cloned());
         let found = with_absolute_paths(found.clone(), usage);
-        usage.done.printed = Some(Printed { found, roots, folder, ends_with_nul: *end == '\0' });
+        usage.description.printed = Some(Printed { found, roots, folder, ends_with_nul: *end == '\0' });
     }
     for (action, found) in actions {
         match action {
@@ -101,11 +103,14 @@ pub fn find(arguments: &Arguments, usage: &mut Usage) {
 fn unreadable(words: &[Word], index: usize, usage: &mut Usage) {
     let word = words.get(index);
     let cause = if word.is_some_and(|word| word.known().is_none()) { Cause::Word } else { Cause::Option };
-    usage.doubt_all(word.map_or(usage.span, |word| word.span), cause);
+    usage.note_unknown(word.map_or(usage.span, |word| word.span), cause);
     let runs = |word: &Word| matches!(word.known(), Some("-exec" | "-execdir" | "-ok" | "-okdir"));
     for command in words.split(runs).skip(1) {
         let command = command.iter().take_while(|word| !word.is(";")).map(|word| with_mark_unknown(word, "{}"));
-        usage.done.inners.push(Inner { keeps_input: false, ..Inner::new(Runs::Words(command.collect()), words.len()) });
+        usage
+            .description
+            .inners
+            .push(Inner { keeps_input: false, ..Inner::new(Runs::Words(command.collect()), words.len()) });
     }
 }
 
@@ -119,7 +124,7 @@ fn touch_each(usage: &mut Usage, found: Found, target: &Target) {
 fn with_absolute_paths(mut found: Found, usage: &Usage) -> Found {
     for Start { word, .. } in &mut found {
         if let Some(Ok(path)) =
-            word.known().filter(|it| !it.is_empty()).map(|path| usage.ground.absolute(usage.folder.as_deref(), path))
+            word.known().filter(|it| !it.is_empty()).map(|path| usage.context.absolute(usage.folder.as_deref(), path))
         {
             *word = Word::new(path, usage.span);
         }
@@ -143,7 +148,7 @@ fn run(command: &[Word], index: usize, is_in_folder: bool, entry: &Word, usage: 
     for (at, word) in command.iter().enumerate().filter(|(_, word)| word.may_be(";")) {
         let may_go_on = |next: &Word| next.may_be_option() || ["(", ")", "!", ","].iter().any(|it| next.is(it));
         if word.is_many() || command.get(at + 1).is_some_and(may_go_on) {
-            usage.doubt_all(word.span, Cause::Word);
+            usage.note_unknown(word.span, Cause::Word);
         }
     }
     let words = command.iter().map(|word| {
@@ -152,7 +157,11 @@ fn run(command: &[Word], index: usize, is_in_folder: bool, entry: &Word, usage: 
         word_with_entry
     });
     let folder = is_in_folder.then(|| Word::anything(usage.span));
-    usage.done.inners.push(Inner { folder, keeps_input: false, ..Inner::new(Runs::Words(words.collect()), index) });
+    usage.description.inners.push(Inner {
+        folder,
+        keeps_input: false,
+        ..Inner::new(Runs::Words(words.collect()), index)
+    });
 }
 
 /// Adds `target` for each entry that `{}` stands for.
@@ -160,7 +169,7 @@ pub fn touch_found(usage: &mut Usage, found: &Found, target: &Target) {
     // git lists no folders but links to them and submodules, which a program that enters folders would search too.
     let is_from_git = found.iter().any(|start| start.subtree.source == Source::GitIndex);
     if is_from_git && target.subtree.is_some() {
-        usage.doubt(usage.span, Cause::Word);
+        usage.note_unseen(usage.span, Cause::Word);
     }
     let found = found.iter().cloned().map(|Start { word, mut subtree, search }| {
         // A program opens what a link leads to, unless `find` has picked no link.

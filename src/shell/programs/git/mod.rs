@@ -1,5 +1,6 @@
 //! `git`: its own options, and the subcommands that only read. Its own files under `.git` are no targets.
 
+pub mod listing;
 mod pathspecs;
 pub mod reading;
 pub mod references;
@@ -7,8 +8,9 @@ pub mod references;
 use std::borrow::Cow;
 
 use super::arguments::Arguments;
-use super::ground::LONGEST_FOLDER;
-use super::usage::{Inner, Runs, Usage};
+use super::context::LONGEST_FOLDER;
+use super::description::{Inner, Runs};
+use super::usage::Usage;
 use crate::disk::{Location, resolve_text};
 use crate::projection::{Access, Source};
 use crate::shell::{Cause, Effect, Word};
@@ -19,7 +21,7 @@ const PLAIN_SETTINGS: [&str; 5] = ["color.", "core.quotepath=", "core.pager=cat"
 
 pub fn git(arguments: &Arguments, usage: &mut Usage) {
     for folder in arguments.values("-C").filter(|folder| !folder.is("")) {
-        let real = usage.path(folder).and_then(|path| Some(resolve_text(usage.ground.disk?, &path).ok()?.real));
+        let real = usage.path(folder).and_then(|path| Some(resolve_text(usage.context.disk?, &path).ok()?.real));
         usage.folder = real.filter(|folder| folder.as_str().len() < LONGEST_FOLDER).map(Cow::Owned);
     }
     let (start, words) = arguments.tail(0);
@@ -31,20 +33,20 @@ pub fn git(arguments: &Arguments, usage: &mut Usage) {
             .any(|key| start.starts_with(key) || (setting.known().is_none() && key.starts_with(&start)))
     };
     if arguments.values("-c").chain(arguments.values("--config-env")).any(may_be_alias) {
-        usage.done.inners.push(Inner::new(Runs::Words(vec![Word::anything(usage.span)]), start));
+        usage.description.inners.push(Inner::new(Runs::Words(vec![Word::anything(usage.span)]), start));
     }
     let Some(name) = words.first() else { return usage.raise(Effect::Reads) };
-    let (inners, unseen) = (usage.done.inners.len(), usage.done.unseen.len());
+    let (inners, unseen) = (usage.description.inners.len(), usage.description.unseen.len());
     match name.known().map(|name| super::look_up("git").and_then(|git| git.subcommand(name))) {
         Some(Some(entry)) => usage.describe_as(entry, words),
         Some(None) => usage.outside_table(),
-        None => usage.doubt_all(name.span, Cause::Word),
+        None => usage.note_unknown(name.span, Cause::Word),
     }
-    usage.done.inners.iter_mut().skip(inners).for_each(|inner| inner.word += start);
+    usage.description.inners.iter_mut().skip(inners).for_each(|inner| inner.word += start);
     // An allow of git is none of the commands that `rebase -x` and its kin run.
-    usage.done.is_runner = false;
+    usage.description.is_runner = false;
     usage.raise(Effect::Reads);
-    if usage.done.unseen.iter().skip(unseen).any(|(_, cause)| *cause == Cause::Program) {
+    if usage.description.unseen.iter().skip(unseen).any(|(_, cause)| *cause == Cause::Program) {
         return;
     }
     let is_plain = |setting: &&Word| {
@@ -52,7 +54,7 @@ pub fn git(arguments: &Arguments, usage: &mut Usage) {
         PLAIN_SETTINGS.iter().any(|plain| text.starts_with(plain) && (!plain.ends_with("cat") || text == *plain))
     };
     for setting in arguments.values("-c").filter(|setting| !is_plain(setting)) {
-        usage.doubt_all(setting.span, Cause::Option);
+        usage.note_unknown(setting.span, Cause::Option);
     }
 }
 
@@ -65,11 +67,11 @@ struct Repository {
 impl Repository {
     /// `None` without the disk, or with a note if it cannot be found.
     fn of(usage: &mut Usage) -> Option<Self> {
-        let (disk, path) = (usage.ground.disk?, usage.path(&usage.here())?);
+        let (disk, path) = (usage.context.disk?, usage.path(&usage.here())?);
         let here = resolve_text(disk, &path).ok().map(|found| found.real);
         let found = here.and_then(|here| Some(Self { top: disk.top_of_repository(&here).ok()?, here }));
         if found.is_none() {
-            usage.doubt(usage.span, Cause::Disk);
+            usage.note_unseen(usage.span, Cause::Disk);
         }
         found
     }
@@ -94,7 +96,7 @@ fn change_named(operands: &[&Word], access: Access, usage: &mut Usage) {
 /// The subcommand changes only the index, and shows nothing of the files that it names.
 fn change_index(arguments: &Arguments, usage: &mut Usage) {
     if arguments.faults.is_empty() && !arguments.has("-p") {
-        usage.done.texts.extend(1..arguments.words.len());
+        usage.description.texts.extend(1..arguments.words.len());
     }
 }
 

@@ -66,7 +66,7 @@ impl<'t> Pathspec<'t> {
         let (path, pattern) = self.text.split_at(cut);
         let base = if self.is_from_top { top } else { &repository.here };
         let is_plain = !self.is_odd && !pattern.split('/').any(|name| matches!(name, "." | ".."));
-        Some((base.join(path, usage.ground.platform).ok().filter(|_| is_plain)?, wildcard.map(|_| pattern)))
+        Some((base.join(path, usage.context.platform).ok().filter(|_| is_plain)?, wildcard.map(|_| pattern)))
     }
 }
 
@@ -90,12 +90,12 @@ fn as_prefix(path: String) -> String {
 /// Adds a target for each of `words`, or one for everything if none of them picks files.
 pub fn touch(words: &[&Word], repository: &Repository, shown: &Shown, usage: &mut Usage) {
     // An earlier part of the line may have made the repository. A file that is named for a change is judged in any case.
-    let counts_anyway = usage.ground.has_changed() || shown.access != Access::Read;
+    let counts_anyway = usage.context.has_changed() || shown.access != Access::Read;
     let Some(top) = repository.top.as_ref().or(counts_anyway.then_some(&repository.here)) else { return };
     let (mut picked, mut excluded) = (Vec::new(), Vec::new());
     for word in words {
         let Some(pathspec) = word.known().map(Pathspec::parse) else {
-            usage.doubt(word.span, Cause::Word);
+            usage.note_unseen(word.span, Cause::Word);
             continue;
         };
         let place = pathspec.split(repository, top, usage);
@@ -135,7 +135,7 @@ pub fn touch(words: &[&Word], repository: &Repository, shown: &Shown, usage: &mu
             .clone()
             .zip(relative(&folder, top))
             .map(|((at, exclusion), path)| Search::new(exclusion, at, &as_prefix(path), Some(top)));
-        let target = Target::new(folder.native(usage.ground.platform), shown.access, Some(subtree));
+        let target = Target::new(folder.native(usage.context.platform), shown.access, Some(subtree));
         usage.add(Target { names_only: shown.names_only, ..target }, is_match, search);
     }
 }
@@ -162,8 +162,10 @@ pub fn touch_object(path: &str, repository: &Repository, lists_folders: bool, us
         .as_ref()
         .filter(|_| !path.starts_with("./") && !path.starts_with("../"))
         .unwrap_or(&repository.here);
-    let Ok(location) = base.join(path, usage.ground.platform) else { return usage.doubt(usage.span, Cause::Disk) };
-    let path = location.native(usage.ground.platform);
+    let Ok(location) = base.join(path, usage.context.platform) else {
+        return usage.note_unseen(usage.span, Cause::Disk);
+    };
+    let path = location.native(usage.context.platform);
     let subtree = (!lists_folders).then(|| Subtree { source: Source::GitIndexAndDisk, ..Subtree::default() });
     usage.add(Target::new(path.clone(), Access::Read, subtree), false, None);
 }

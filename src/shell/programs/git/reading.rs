@@ -1,15 +1,12 @@
-//! The subcommands of git that show files, or their names.
+//! The subcommands of git that show what files hold.
 
 use super::Repository;
 use super::pathspecs::{self, Shown, path_of_object, touch_object};
-use crate::ignoring::IgnoreRules;
 use crate::projection::{Access, Source, Subtree, Target};
 use crate::shell::narrow::Exclusion;
-use crate::shell::programs::arguments::{Arguments, Given};
+use crate::shell::programs::arguments::Arguments;
 use crate::shell::programs::usage::Usage;
-use crate::shell::programs::xargs::Printed;
-use crate::shell::word::Start;
-use crate::shell::{Cause, LineTarget, Word};
+use crate::shell::{Cause, Word};
 
 /// With one of these, the output depends on what the files hold.
 const PATCH_OPTIONS: [&str; 9] =
@@ -17,7 +14,7 @@ const PATCH_OPTIONS: [&str; 9] =
 /// These print names, and no patch unless one is asked for too.
 const NAME_OPTIONS: [&str; 4] = ["--stat", "--stat-width", "--name-only", "--dirstat"];
 
-fn shown(arguments: &Arguments, names_only: bool, source: Source, starts_at_top: bool) -> Shown {
+pub(super) fn shown(arguments: &Arguments, names_only: bool, source: Source, starts_at_top: bool) -> Shown {
     let exclusion = Exclusion::Git { front: None, hashes: Vec::new() };
     let search = arguments.end_of(arguments.words.len() - 1).map(|at| (at, exclusion));
     Shown { access: Access::Read, names_only, source, ignoring: None, starts_at_top, search }
@@ -26,7 +23,9 @@ fn shown(arguments: &Arguments, names_only: bool, source: Source, starts_at_top:
 /// Whether it names an object by its hash: `1a2b`, `1a2b^{blob}` or `v1-0-g1a2b`.
 fn is_hash(word: &Word) -> bool {
     let name = word.known().unwrap_or_default();
-    let name = name.split_once("^{").filter(|(_, rest)| !rest.contains(':')).map_or(name, |(name, _)| name);
+    let keeps_file =
+        |kind: &str| ["}", "blob}", "object}"].iter().any(|it| kind.starts_with(it)) && !kind.contains(':');
+    let name = name.split_once("^{").filter(|(_, kind)| keeps_file(kind)).map_or(name, |(name, _)| name);
     let digits = name.rsplit("-g").next().filter(|_| !name.contains(':')).unwrap_or_default();
     digits.len() >= 4 && digits.bytes().all(|it| it.is_ascii_hexdigit())
 }
@@ -59,13 +58,13 @@ pub(super) fn split_known<'a, 'w>(
     let is_path = |word: &&Word| {
         let text = word.known().unwrap_or_default();
         let exists = |path: String| {
-            usage.ground.kind(&path).is_ok_and(|kind| kind.is_some()) && !usage.ground.may_path_be_gone(&path)
+            usage.context.kind(&path).is_ok_and(|kind| kind.is_some()) && !usage.context.may_path_be_gone(&path)
         };
         let has_magic = [":(", ":!", ":^"].iter().any(|magic| text.starts_with(magic));
         let is_pattern = text.contains(['*', '?', '[']) && !text.contains(['{', ':']);
         has_magic
             || is_pattern
-            || (!text.is_empty() && usage.ground.absolute(usage.folder.as_deref(), text).is_ok_and(exists))
+            || (!text.is_empty() && usage.context.absolute(usage.folder.as_deref(), text).is_ok_and(exists))
     };
     let count = dashes.unwrap_or_else(|| operands.iter().position(is_path).unwrap_or(operands.len()));
     operands.split_at(count.min(operands.len()))
@@ -79,7 +78,7 @@ fn split<'a, 'w>(
 ) -> (&'a [&'w Word], &'a [&'w Word]) {
     let (commits, paths) = split_known(operands, dashes, usage);
     for commit in commits.iter().filter(|commit| commit.known().is_none() && !commit.is_commit()) {
-        usage.doubt(commit.span, Cause::Word);
+        usage.note_unseen(commit.span, Cause::Word);
         if let Some((_, path)) = commit.suffix().split_once(':') {
             usage.note_ending(
                 &Word::between("", ["/", path].concat(), false, commit.span),
@@ -161,7 +160,7 @@ pub fn diff(arguments: &Arguments, usage: &mut Usage) {
     let Some(repository) = Repository::of(usage) else { return };
     // It compares two paths on the disk if it is told to, or if one of them lies outside a repository.
     let is_outside = |word: &&Word| {
-        let path = repository.here.join(word.prefix(), usage.ground.platform);
+        let path = repository.here.join(word.prefix(), usage.context.platform);
         !repository.top.as_ref().is_some_and(|top| path.is_ok_and(|path| path.is_within(top)))
     };
     if arguments.has("--no-index") || (arguments.operands.len() == 2 && arguments.operands.iter().any(is_outside)) {
@@ -186,12 +185,12 @@ pub fn grep(arguments: &Arguments, usage: &mut Usage) {
     let skipped = usize::from(!arguments.has_any(&["-e", "-f"]));
     let operands = arguments.operands.get(skipped..).unwrap_or_default();
     for pattern in arguments.operands.iter().take(skipped).filter(|pattern| pattern.is_many()) {
-        usage.doubt(pattern.span, Cause::Word);
+        usage.note_unseen(pattern.span, Cause::Word);
     }
     // A `--` before the pattern only ends the options, and a second one may follow.
     let dashes = arguments.dashes.and_then(|count| count.checked_sub(skipped));
     if let Some(second) = operands.iter().find(|word| word.is("--")) {
-        usage.doubt(second.span, Cause::Option);
+        usage.note_unseen(second.span, Cause::Option);
     }
     let (commits, paths) = split(operands, dashes, usage);
     if !objects(commits, &repository, false, usage) {
@@ -206,80 +205,6 @@ pub fn grep(arguments: &Arguments, usage: &mut Usage) {
     }
 }
 
-/// Adds the tracked files, and the untracked ones if they are listed one by one.
-fn list(arguments: &Arguments, shown: &Shown, lists_untracked: bool, ignores: bool, usage: &mut Usage) {
-    let Some(repository) = Repository::of(usage) else { return };
-    pathspecs::touch(&arguments.operands, &repository, shown, usage);
-    if lists_untracked {
-        let ignoring = ignores.then_some(IgnoreRules { git_exclude: true, ..IgnoreRules::GIT });
-        pathspecs::touch(
-            &arguments.operands,
-            &repository,
-            &Shown { names_only: true, source: Source::Disk, ignoring, ..shown.clone() },
-            usage,
-        );
-    }
-}
-
-pub fn status(arguments: &Arguments, usage: &mut Usage) {
-    let lists_all =
-        arguments.has("-u") && arguments.value("-u").is_none_or(|mode| !mode.is("no") && !mode.is("normal"));
-    let mut shown = shown(arguments, true, Source::GitIndex, true);
-    if arguments.has("-v") {
-        // The patch of `-v` takes no notice of pathspecs.
-        let Some(repository) = Repository::of(usage) else { return };
-        shown.search = None;
-        pathspecs::touch(
-            &[],
-            &repository,
-            &Shown { names_only: false, source: Source::GitIndexAndDisk, ..shown.clone() },
-            usage,
-        );
-    }
-    list(arguments, &shown, lists_all || arguments.has("--ignored"), !arguments.has("--ignored"), usage);
-}
-
-pub fn ls_files(arguments: &Arguments, usage: &mut Usage) {
-    let ignores = arguments.has("--exclude-standard") && !arguments.has_any(&["-i", "-x"]);
-    list(arguments, &shown(arguments, true, Source::GitIndex, false), arguments.has("-o"), ignores, usage);
-    let prints_paths = |given: &Given| ["-z", "-c", "--exclude-standard"].iter().any(|it| given.option.is(it));
-    if arguments.options.iter().all(prints_paths) {
-        let start = |it: &LineTarget| Start {
-            word: Word::new(&it.target.path, usage.span),
-            subtree: it.target.subtree.as_deref().cloned().unwrap_or_default(),
-            search: it.search.as_deref().cloned(),
-        };
-        usage.done.printed = Some(Printed {
-            found: usage.done.targets.iter().map(start).collect(),
-            roots: arguments.operands.iter().map(|word| word.prefix().to_owned()).collect(),
-            folder: usage.folder.as_deref().cloned(),
-            ends_with_nul: arguments.has("-z"),
-        });
-    }
-}
-
-pub fn ls_tree(arguments: &Arguments, usage: &mut Usage) {
-    let Some(mut repository) = Repository::of(usage) else { return };
-    let Some((tree, paths)) = arguments.operands.split_first() else { return };
-    let Some(name) = tree.known() else { return usage.doubt(tree.span, Cause::Word) };
-    if let Some(top) =
-        repository.top.as_ref().filter(|_| arguments.has("--full-tree") || path_of_object(name).is_some())
-    {
-        repository.here =
-            top.join(path_of_object(name).unwrap_or_default(), usage.ground.platform).unwrap_or_else(|_| top.clone());
-    }
-    let first = usage.done.targets.len();
-    pathspecs::touch(
-        paths,
-        &repository,
-        &Shown { search: None, ..shown(arguments, true, Source::GitIndex, false) },
-        usage,
-    );
-    for subtree in usage.done.targets.iter_mut().skip(first).filter_map(|it| it.target.subtree.as_mut()) {
-        subtree.max_depth = (!arguments.has("-r")).then_some(1);
-    }
-}
-
 pub fn cat_file(arguments: &Arguments, usage: &mut Usage) {
     let Some(repository) = Repository::of(usage).filter(|_| !arguments.has("-t")) else { return };
     // With `--batch`, it takes the names of objects from its input.
@@ -289,7 +214,7 @@ pub fn cat_file(arguments: &Arguments, usage: &mut Usage) {
     let Some((object, kinds)) = arguments.operands.split_last() else { return };
     let is_commit = kinds.iter().any(|kind| kind.is("commit") || kind.is("tag")) || object.is("HEAD");
     match object.known().map(path_of_object) {
-        None => usage.doubt(object.span, Cause::Word),
+        None => usage.note_unseen(object.span, Cause::Word),
         Some(Some(path)) => touch_object(path, &repository, true, usage),
         // A hash may name any file.
         Some(None) if !is_commit => touch_object("", &repository, false, usage),

@@ -46,7 +46,7 @@ pub fn symbolic_ref(arguments: &Arguments, usage: &mut Usage) {
 fn as_subcommand(name: &str, words: &[Word], usage: &mut Usage) {
     let entry = crate::shell::programs::look_up("git").and_then(|git| git.subcommand(name));
     entry.into_iter().for_each(|entry| usage.describe_as(entry, words));
-    usage.done.targets.iter_mut().for_each(|target| target.search = None);
+    usage.description.targets.iter_mut().for_each(|target| target.search = None);
 }
 
 pub fn stash(arguments: &Arguments, usage: &mut Usage) {
@@ -97,8 +97,8 @@ pub fn config(arguments: &Arguments, usage: &mut Usage) {
         .and_then(|it| it.top)
         .filter(|_| !arguments.has("--global"))
         .map(|top| top.child(".git").child("config"));
-    let users = usage.ground.home.filter(|_| !arguments.has("--local")).map(|home| home.child(".gitconfig"));
+    let users = usage.context.home.filter(|_| !arguments.has("--local")).map(|home| home.child(".gitconfig"));
     for file in own.into_iter().chain(users).filter(|_| !arguments.has("-f")) {
-        usage.file(&Word::new(file.native(usage.ground.platform), usage.span), Access::Read);
+        usage.file(&Word::new(file.native(usage.context.platform), usage.span), Access::Read);
     }
 }

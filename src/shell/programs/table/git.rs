@@ -1,9 +1,8 @@
 //! git and its subcommands.
 
-use crate::shell::programs::copy;
-use crate::shell::programs::git::{self, reading, references};
+use crate::shell::programs::git::{self, listing, reading, references};
 use crate::shell::programs::program::{Grammar, Program, described, lists, unknown, wrapper};
-use crate::shell::programs::wrappers as run;
+use crate::shell::programs::{copy, runners};
 
 const DIFF: &str = "-p,-u,--patch -s,--no-patch/--quiet -U,--unified=? --output=> --patch-with-stat/--patch-with-raw/--binary/-W,--function-context \
     --stat/--numstat/--summary/--raw/--compact-summary=? --stat-width/--stat-name-width/--stat-count= --shortstat --dirstat=? \
@@ -32,16 +31,16 @@ const SUBCOMMANDS: &[Program] = &[
     described("diff", reading::diff, &[DIFF, "--cached,--staged --merge-base --no-index"]),
     described("log", reading::log, &[DIFF, COMMITS, LOG]),
     described("show", reading::show, &[DIFF, COMMITS, LOG]),
-    described("status", reading::status, &["-s,--short -b,--branch --show-stash --porcelain=? --long -v,--verbose -u,--untracked-files=? \
+    described("status", listing::status, &["-s,--short -b,--branch --show-stash --porcelain=? --long -v,--verbose -u,--untracked-files=? \
         --ignore-submodules=? --ignored=? -z --column=? --no-column --ahead-behind --no-ahead-behind --renames --no-renames"]),
     described("grep", reading::grep, &["-# --cached --untracked -a,--text -I -i,--ignore-case -r,--recursive --max-depth= -w,--word-regexp \
         -v,--invert-match -h -H --full-name -E,--extended-regexp -G,--basic-regexp -P,--perl-regexp -F,--fixed-strings -n,--line-number --column \
         -l,--files-with-matches,--name-only -L,--files-without-match -z,--null -o,--only-matching -c,--count --color=? --no-color --break \
         --heading -p,--show-function -C,--context= -A,--after-context= -B,--before-context= -W,--function-context -m,--max-count= -f=< -e= \
         --and --or --not --all-match -q,--quiet --no-index! -O,--open-files-in-pager=?!"]),
-    described("ls-files", reading::ls_files, &["-c,--cached -d,--deleted -m,--modified -o,--others -i,--ignored -s,--stage --directory \
+    described("ls-files", listing::ls_files, &["-c,--cached -d,--deleted -m,--modified -o,--others -i,--ignored -s,--stage --directory \
         --no-empty-directory -u,--unmerged -z --deduplicate -x,--exclude= --exclude-standard --error-unmatch -t -v --full-name --abbrev=? --eol"]),
-    described("ls-tree", reading::ls_tree, &["-d -r -t -l,--long -z --name-only/--name-status --object-only --abbrev=? --full-name --full-tree"]),
+    described("ls-tree", listing::ls_tree, &["-d -r -t -l,--long -z --name-only/--name-status --object-only --abbrev=? --full-name --full-tree"]),
     described("cat-file", reading::cat_file, &["-t/-s/-e -p --batch/--batch-command=? --batch-all-objects"]),
     described("blame annotate", reading::read_each, &["-L= -l -t -p,--porcelain --line-porcelain -s -e,--show-email -w -f,--show-name \
         -n,--show-number -M=? -C=? --date= --abbrev=? --root --since= --contents=< -c -b"]).taking_files(),
@@ -94,10 +93,10 @@ const SUBCOMMANDS: &[Program] = &[
     unknown("cherry-pick", &["-e,--edit -x -m,--mainline= -n,--no-commit -s,--signoff --abort --continue --skip"]).taking_names(),
     unknown("revert", &["-e,--edit --no-edit -m,--mainline= -n,--no-commit -s,--signoff --abort --continue --skip"]).taking_names(),
     unknown("update-ref", &["-d -m= --no-deref --stdin"]),
-    described("rebase", run::runs_option, &["-i,--interactive --onto= --continue --abort --skip --root --autosquash --autostash --no-verify \
+    described("rebase", runners::runs_option, &["-i,--interactive --onto= --continue --abort --skip --root --autosquash --autostash --no-verify \
         -f,--force-rebase -r,--rebase-merges=? -s,--strategy= -X,--strategy-option= --command,-x,--exec="]).taking_names(),
-    described("submodule", run::with_runners, &[]).grammar(Grammar::Expression).subcommands(&[wrapper("foreach", run::runs_script, &["--recursive -q,--quiet"])]),
-    described("bisect", run::with_runners, &[]).grammar(Grammar::Expression).subcommands(&[wrapper("run", run::runner, &[])]),
+    described("submodule", runners::with_runners, &[]).grammar(Grammar::Expression).subcommands(&[wrapper("foreach", runners::runs_script, &["--recursive -q,--quiet"])]),
+    described("bisect", runners::with_runners, &[]).grammar(Grammar::Expression).subcommands(&[wrapper("run", runners::runner, &[])]),
 ];
 
 pub const PROGRAMS: &[Program] = &[described("git", git::git, &["-C= -c= -P,--no-pager --no-optional-locks --no-replace-objects --no-advice -v -h \

@@ -1,7 +1,7 @@
 //! Programs whose files are not all known. Their entries give command rules the options, and path rules the files that they change by name.
 
 use crate::shell::programs::program::{Grammar, Program, described, unknown, wrapper, writes};
-use crate::shell::programs::{changing, wrappers as run};
+use crate::shell::programs::{changing, runners};
 
 /// A program with a subcommand that runs another command.
 const fn with_runners(
@@ -9,16 +9,16 @@ const fn with_runners(
     options: &'static [&'static str],
     subcommands: &'static [Program],
 ) -> Program {
-    described(names, run::with_runners, options).grammar(Grammar::Expression).subcommands(subcommands)
+    described(names, runners::with_runners, options).grammar(Grammar::Expression).subcommands(subcommands)
 }
 
 const NPM: &str = "-g,--global -f,--force -y,--yes -s,--silent -q,--quiet --verbose --json --dry-run -D,--save-dev -E,--save-exact -S,--save \
     --prefix,-C= --registry= --loglevel= --tag= --access= --otp= --userconfig= --cache= --if-present --ignore-scripts";
 const EXEC_OPTIONS: &str = "-y,--yes -p,--package= --command,-c,--call=";
-const EXEC: Program = wrapper("exec x", run::runner, &[EXEC_OPTIONS]);
+const EXEC: Program = wrapper("exec x", runners::runner, &[EXEC_OPTIONS]);
 const RUN: Program = wrapper(
     "run",
-    run::runner,
+    runners::runner,
     &["-q,--quiet --frozen --locked --no-sync --with= --python,-p= --project= --group= --extra= -n,--name="],
 );
 const CONTAINER_RUN: &str = "-d,--detach -i,--interactive -t,--tty --rm --privileged -e,--env= -v,--volume= -p,--publish= -u,--user= -w,--workdir= \
@@ -26,9 +26,9 @@ const CONTAINER_RUN: &str = "-d,--detach -i,--interactive -t,--tty --rm --privil
 const REMOVE: &str = "-f,--force -v,--volumes -a,--all";
 
 pub const PROGRAMS: &[Program] = &[
-    wrapper("python python2 python3", run::python, &["-m= -c= -W= -X= -B -E -I -O -S -s -u -v -q -V"]),
-    described("dotenv op doppler aws-vault infisical", run::runs_after_dashes, &[]),
-    described("nix-shell", run::runs_option, &["--command,--run="]),
+    wrapper("python python2 python3", runners::python, &["-m= -c= -W= -X= -B -E -I -O -S -s -u -v -q -V"]),
+    described("dotenv op doppler aws-vault infisical", runners::runs_after_dashes, &[]),
+    described("nix-shell", runners::runs_option, &["--command,--run="]),
     with_runners("npm", &[NPM, "-w,--workspace= --workspaces"], &[
         EXEC,
         unknown("install i add", &[NPM]),
@@ -37,10 +37,10 @@ pub const PROGRAMS: &[Program] = &[
         unknown("test t", &[NPM]),
         unknown("publish", &[NPM]),
     ]).taking_names(),
-    with_runners("pnpm yarn bun", &[NPM, "-r,--recursive -F,--filter= --dir,--cwd= -w,--workspace-root"], &[EXEC, wrapper("dlx", run::runner, &[EXEC_OPTIONS]), unknown("install i", &[NPM])]).taking_names(),
+    with_runners("pnpm yarn bun", &[NPM, "-r,--recursive -F,--filter= --dir,--cwd= -w,--workspace-root"], &[EXEC, wrapper("dlx", runners::runner, &[EXEC_OPTIONS]), unknown("install i", &[NPM])]).taking_names(),
     with_runners("uv poetry pipenv pdm conda pipx", &["-q,--quiet -v,--verbose --directory= --project="], &[RUN]),
     with_runners("bundle", &[], &[EXEC]),
-    with_runners("mise direnv", &["-C,--cd= -q,--quiet -y,--yes"], &[described("exec x", run::runs_after_dashes, &["--command,-c="])]),
+    with_runners("mise direnv", &["-C,--cd= -q,--quiet -y,--yes"], &[described("exec x", runners::runs_after_dashes, &["--command,-c="])]),
     unknown("pip pip3", &["-q,--quiet -v,--verbose -U,--upgrade -e,--editable= -r,--requirement= -i,--index-url= -y,--yes --user --isolated"]),
     unknown("cargo", &["-q,--quiet -v,--verbose --locked --offline --frozen --color= --config= -Z= -C= -p,--package= -r,--release -F,--features= -j,--jobs="]).taking_names(),
     unknown("make gmake", &["-C,--directory= -f,--file,--makefile= -j,--jobs=? -k,--keep-going -n,--dry-run,--just-print -s,--silent,--quiet -B,--always-make"]).taking_names().taking_files(),

@@ -1,7 +1,7 @@
 //! Programs that run another command.
 
 use crate::shell::programs::program::{Grammar, Program, described, prints, wrapper};
-use crate::shell::programs::{wrappers as run, xargs};
+use crate::shell::programs::{runners, wrappers as run, xargs};
 
 pub const PROGRAMS: &[Program] = &[
     wrapper(
@@ -57,20 +57,24 @@ pub const PROGRAMS: &[Program] = &[
     // The files of the rest are not known. What they run is judged by deny rules only.
     wrapper(
         "npx bunx pnpx uvx",
-        run::runner,
+        runners::runner,
         &["-y,--yes --no,--no-install -q,--quiet -p,--package= --from= --with= --command,-c,--call="],
     ),
     wrapper(
         "strace ltrace valgrind unbuffer chronic xvfb-run fakeroot unshare nsenter pkexec proxychains torsocks cross-env xcrun ssh-agent rtk",
-        run::runner,
+        runners::runner,
         &["-f -o= -e="],
     ),
     wrapper(
         "flock chroot taskset chrt",
-        run::runner_after_one,
+        runners::runner_after_one,
         &["-n,--nonblock -x,--exclusive -s,--shared -w,--timeout="],
     ),
-    described("su runuser", run::runs_option, &["--command,-c= -l,--login -s,--shell="]),
-    described("script", run::record, &["--command,-c= -a,--append -q,--quiet -e,--return -f,--flush -F -k"]),
-    wrapper("parallel", run::runs_script, &["-j,--jobs= -k,--keep-order -0,--null -n,--max-args= --bar --will-cite"]),
+    described("su runuser", runners::runs_option, &["--command,-c= -l,--login -s,--shell="]),
+    described("script", runners::record, &["--command,-c= -a,--append -q,--quiet -e,--return -f,--flush -F -k"]),
+    wrapper(
+        "parallel",
+        runners::runs_script,
+        &["-j,--jobs= -k,--keep-order -0,--null -n,--max-args= --bar --will-cite"],
+    ),
 ];

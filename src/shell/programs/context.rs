@@ -25,7 +25,7 @@ pub fn is_stream(path: &str, access: Access) -> bool {
     }
 }
 
-pub struct Ground<'a> {
+pub struct Context<'a> {
     /// `None` if only the commands are wanted.
     pub disk: Option<&'a dyn Disk>,
     pub platform: Platform,
@@ -42,7 +42,7 @@ pub struct Ground<'a> {
     pub(super) reopening: Cell<Option<Span>>,
 }
 
-impl<'a> Ground<'a> {
+impl<'a> Context<'a> {
     pub fn new(disk: Option<&'a dyn Disk>, dialect: Dialect, home: Option<&'a Location>) -> Self {
         Self {
             disk,
