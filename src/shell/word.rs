@@ -36,6 +36,8 @@ pub struct Start {
     pub word: Word,
     pub subtree: Subtree,
     pub search: Option<Search>,
+    /// Whether a filter such as `grep -v` may have dropped some of the entries.
+    pub is_filtered: bool,
 }
 
 impl Word {

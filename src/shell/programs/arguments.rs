@@ -138,6 +138,15 @@ impl<'w> Arguments<'w> {
         self.value(name)?.known()?.parse().ok()
     }
 
+    pub fn index_of(&self, operand: &Word) -> Option<usize> {
+        self.words.iter().position(|word| std::ptr::eq(word, operand))
+    }
+
+    /// Whether an option follows an operand.
+    pub fn is_permuted(&self) -> bool {
+        self.operands.first().and_then(|first| self.index_of(first)).is_some_and(|first| first < self.last_option)
+    }
+
     /// The operands of a program whose options come first, without the first `skipped`, and the index at which they start.
     pub fn tail(&self, skipped: usize) -> (usize, &'w [Word]) {
         let start = self.words.len() - self.operands.len() + skipped;

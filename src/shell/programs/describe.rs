@@ -60,10 +60,7 @@ impl Usage<'_> {
                 let usual = Arguments::parse(words, entry.options(), grammar == Grammar::Gnu);
                 self.describe_arguments(entry, &usual);
                 // A Mac may have either version. BSD's takes every word after the first operand for an operand too.
-                let first_operand =
-                    words.iter().position(|word| usual.operands.first().is_some_and(|it| std::ptr::eq(*it, word)));
-                let is_permuted = first_operand.is_some_and(|first| first < usual.last_option);
-                let stops = is_permuted
+                let stops = usual.is_permuted()
                     && (matches!(program.operands, Operands::Opened(_)) || !program.only_reads)
                     && program.takes_files;
                 if self.context.platform == Platform::MacOs
@@ -121,6 +118,7 @@ impl Usage<'_> {
             });
             self.note_unseen(*span, cause.clone());
         }
+        super::xargs::pass_listing_on(entry.first_name(), arguments, self);
     }
 }
 

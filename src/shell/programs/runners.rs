@@ -49,10 +49,7 @@ pub fn runs_option(arguments: &Arguments, usage: &mut Usage) {
 /// GNU's `script` runs its option `--command`, and BSD's runs the words after its file.
 pub fn record(arguments: &Arguments, usage: &mut Usage) {
     runs_option(arguments, usage);
-    let program = arguments.operands.get(1);
-    if let Some(start) =
-        program.and_then(|program| arguments.words.iter().position(|word| std::ptr::eq(word, *program)))
-    {
+    if let Some(start) = arguments.operands.get(1).and_then(|program| arguments.index_of(program)) {
         usage
             .description
             .inners

@@ -9,8 +9,8 @@ use super::description::{Inner, Input, Printed, Runs};
 use super::usage::Usage;
 use super::wrappers::{command_after, with_mark_unknown};
 use crate::disk::{EntryKind, resolve_text};
-use crate::shell::Word;
 use crate::shell::word::Start;
+use crate::shell::{Effect, Word};
 use crate::walk::{Next, Walk};
 
 pub fn xargs(arguments: &Arguments, usage: &mut Usage) {
@@ -48,6 +48,24 @@ pub fn xargs(arguments: &Arguments, usage: &mut Usage) {
         usage.description.inners.push(Inner { keeps_input: false, ..Inner::new(Runs::Words(words), start) });
     }
     usage.description.follows = printed;
+}
+
+/// Passes a listing on, if the program only drops or sorts its lines.
+pub fn pass_listing_on(program: &str, arguments: &Arguments, usage: &mut Usage) {
+    let Input::Pipe(Some(printed)) = usage.input else { return };
+    let options: &[&str] = match program {
+        "grep" => &["-E", "-F", "-P", "-e", "-i", "-v", "-w", "-x"],
+        "head" | "tail" => &["-#", "-n"],
+        "sort" => &["-V", "-f", "-n", "-r", "-u"],
+        "uniq" => &[],
+        _ => return,
+    };
+    let keeps_lines = arguments.options.iter().all(|given| options.iter().any(|it| given.option.is(it)));
+    if keeps_lines && usage.description.effect == Effect::Inert && !printed.ends_with_nul {
+        let mut printed = Printed::clone(printed);
+        printed.found.iter_mut().for_each(|start| start.is_filtered = true);
+        usage.description.printed = Some(printed);
+    }
 }
 
 /// The listing that comes through the pipe, if `xargs` reads it as it was meant.

@@ -164,6 +164,11 @@ impl<'a> Parser<'a> {
         let name = self.take(length);
         let index = self.eat("[").then(|| self.expression(b'[', b']')).transpose()?;
         self.needs_bash |= index.is_some();
+        // omp's shell may end the command at one of these.
+        let has_operator = |part: &Part| matches!(part, Part::Bare(text) if text.contains([';', '&', '|', '<', '>', '(', ')', '#', '\n']));
+        if index.iter().flatten().any(has_operator) {
+            return Err(self.unsupported("an operator of the shell in an index"));
+        }
         let appends = self.eat("+");
         if !self.eat("=") {
             return Err(self.unsupported("brackets in the name of a program"));

@@ -73,6 +73,8 @@ fn only_the_reading_half_is_in_the_table() {
         "git stash pop",
         "git reflog expire",
         "git config a.b c",
+        "git config a.b c --get",
+        "git config a.b --global",
         "git symbolic-ref a b",
         "git worktree add x",
     ] {

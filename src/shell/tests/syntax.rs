@@ -82,6 +82,7 @@ fn what_could_be_misread_is_refused() {
             ("a \"${x:-'$(b)'}\"", &unsupported("single quotes around special characters in a quoted ${…}")),
             ("a \"${x:-<(b '$(c)')}\"", &unsupported("a process substitution in a quoted ${…}")),
             ("x[1 + 2] a", &unsupported("brackets in the name of a program")),
+            ("x[a;b]=1", &unsupported("an operator of the shell in an index")),
             ("x=([1]=a)", &unsupported("an index inside the parentheses of an array")),
             ("a {fd}>f b", &unsupported("a descriptor that a variable names")),
             ("a >&-b", &unsupported("text joined to the dash that closes a descriptor")),

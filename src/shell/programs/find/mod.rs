@@ -67,6 +67,7 @@ pub fn find(arguments: &Arguments, usage: &mut Usage) {
             word: root.clone(),
             subtree: Subtree { max_depth: expression.max_depth, follows_links, skips, picks, ..Subtree::default() },
             search,
+            is_filtered: false,
         }
     };
     let actions: Vec<(&Action, Found)> = expression
@@ -115,7 +116,7 @@ fn unreadable(words: &[Word], index: usize, usage: &mut Usage) {
 }
 
 fn touch_each(usage: &mut Usage, found: Found, target: &Target) {
-    for Start { word, subtree, search } in found {
+    for Start { word, subtree, search, .. } in found {
         usage.touch(&word, Target { subtree: Some(subtree.into()), ..target.clone() }, search);
     }
 }
@@ -166,12 +167,16 @@ fn run(command: &[Word], index: usize, is_in_folder: bool, entry: &Word, usage: 
 
 /// Adds `target` for each entry that `{}` stands for.
 pub fn touch_found(usage: &mut Usage, found: &Found, target: &Target) {
+    // A read can leave the denied files out, but a change would be refused for files that a filter may have dropped.
+    if !target.is_read() && found.iter().any(|start| start.is_filtered) {
+        return usage.note_unseen(usage.span, Cause::Word);
+    }
     // git lists no folders but links to them and submodules, which a program that enters folders would search too.
     let is_from_git = found.iter().any(|start| start.subtree.source == Source::GitIndex);
     if is_from_git && target.subtree.is_some() {
         usage.note_unseen(usage.span, Cause::Word);
     }
-    let found = found.iter().cloned().map(|Start { word, mut subtree, search }| {
+    let found = found.iter().cloned().map(|Start { word, mut subtree, search, is_filtered }| {
         // A program opens what a link leads to, unless `find` has picked no link.
         let picks_links = !rules_out_links(&subtree.picks) && target.access != Access::Delete && !target.names_only;
         let follows_links =
@@ -182,10 +187,10 @@ pub fn touch_found(usage: &mut Usage, found: &Found, target: &Target) {
                     Filter::All(vec![Filter::Kind(EntryKind::Symlink), Filter::Not(subtree.picks.clone().into())]);
                 subtree.skips = Filter::Any(vec![subtree.skips, other_link]);
             }
-            return Start { word, subtree: Subtree { follows_links, ..subtree }, search };
+            return Start { word, subtree: Subtree { follows_links, ..subtree }, search, is_filtered };
         }
         let picks = with_all_beneath(&subtree.picks, word.prefix());
-        Start { word, subtree: Subtree { follows_links, picks, ..Subtree::default() }, search: None }
+        Start { word, subtree: Subtree { follows_links, picks, ..Subtree::default() }, search: None, is_filtered }
     });
     touch_each(usage, found.collect(), target);
 }

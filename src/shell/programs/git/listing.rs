@@ -53,6 +53,7 @@ pub fn ls_files(arguments: &Arguments, usage: &mut Usage) {
             word: Word::new(&it.target.path, usage.span),
             subtree: it.target.subtree.as_deref().cloned().unwrap_or_default(),
             search: it.search.as_deref().cloned(),
+            is_filtered: false,
         };
         usage.description.printed = Some(Printed {
             found: usage.description.targets.iter().map(start).collect(),

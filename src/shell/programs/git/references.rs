@@ -84,8 +84,10 @@ pub fn reflog(arguments: &Arguments, usage: &mut Usage) {
 pub fn config(arguments: &Arguments, usage: &mut Usage) {
     let is_reading = match arguments.operands.as_slice() {
         _ if arguments.options.iter().any(|given| given.option.is_undescribed) || !arguments.faults.is_empty() => false,
-        _ if arguments.has("--get") || arguments.has("-l") => true,
         [verb, ..] if verb.is("get") || verb.is("list") => true,
+        // Its options end at the key, so `git config KEY VALUE --get` sets that key.
+        _ if arguments.is_permuted() => false,
+        _ if arguments.has("--get") || arguments.has("-l") => true,
         [key] => key.known().is_some_and(|key| key.contains('.')),
         _ => false,
     };
