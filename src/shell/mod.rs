@@ -17,7 +17,7 @@ mod walk;
 mod word;
 
 pub use line::{Cause, Command, Effect, Ending, Invocation, Line, LineTarget, Mention, Unseen, Variable, Wrapper};
-pub use narrow::narrow;
+pub use narrow::{narrow, quote};
 pub use syntax::{Fault, ParseError, Span};
 pub use word::Word;
 

@@ -25,6 +25,8 @@ struct Unknown {
     is_many: bool,
     is_no_option: bool,
     is_commit: bool,
+    /// For a glob, the shortest text that it matches after its last unknown piece.
+    shortest_end: Option<String>,
     found: Option<Arc<Found>>,
 }
 
@@ -72,6 +74,22 @@ impl Word {
     pub(super) fn being_commit(mut self) -> Self {
         self.unknown.get_or_insert_default().is_commit = true;
         self
+    }
+
+    #[must_use]
+    pub(super) fn with_shortest_end(mut self, end: String) -> Self {
+        self.unknown.get_or_insert_default().shortest_end = Some(end);
+        self
+    }
+
+    /// One path that it may end in, with a `…` for what is not known.
+    pub(super) fn ending(&self) -> String {
+        let start = self.text.rsplit('/').next().unwrap_or_default();
+        match self.unknown.as_deref() {
+            None => self.text.clone(),
+            Some(Unknown { shortest_end: Some(end), .. }) => end.clone(),
+            Some(Unknown { suffix, .. }) => [start, "…", suffix].concat(),
+        }
     }
 
     /// Whether it is the hash of a commit, or a range that starts with one, although it is not known which.

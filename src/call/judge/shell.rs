@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Judge;
 use super::line::{LineJudge, lacks_excuse};
-use crate::projection::{Access, CommandLine, LeftOut, Projection, Subtree, Target};
+use crate::projection::{Access, CommandLine, Files, LeftOut, Projection, Target};
 use crate::rules::paths::{DiskView, PathJudge, PathRules};
 use crate::scope::Scope;
 use crate::shell::{self, Line, LineTarget, ParseError};
@@ -108,9 +108,7 @@ impl Judge<'_> {
             })
         };
         let seen = self.targets_of_line(line, levels, view);
-        if self.wanted.left_out && seen.reason().is_some() {
-            self.leave_out_matches(line, levels, view);
-        }
+
         naming(&|target| Some(line.targets.get(target)?.command), seen)
             .and(|| {
                 let mentions: Vec<_> =
@@ -130,8 +128,11 @@ impl Judge<'_> {
     fn targets_of_line(&mut self, line: &Line, levels: &[(Level, &PathRules)], view: &DiskView<'_>) -> Verdict {
         let (mut targets, mut indexes) = (Vec::<Target>::new(), Vec::<SmallVec<[usize; 2]>>::new());
         let mut latest = foldhash::HashMap::default();
-        for (index, LineTarget { target, .. }) in line.targets.iter().enumerate() {
-            let at = latest.entry((&target.path, target.access, target.names_only)).or_insert(targets.len());
+        // A search such as `grep -r x *` can go on without the denied matches of its glob.
+        let can_be_dropped = |it: &LineTarget| it.is_match && it.is_narrowable() && it.target.is_read();
+        for (index, seen @ LineTarget { target, .. }) in line.targets.iter().enumerate() {
+            let key = (&target.path, target.access, target.names_only, can_be_dropped(seen));
+            let at = latest.entry(key).or_insert(targets.len());
             if targets.get(*at) != Some(target) {
                 *at = targets.len();
                 targets.push(target.clone());
@@ -139,40 +140,18 @@ impl Judge<'_> {
             }
             indexes.get_mut(*at).into_iter().for_each(|equal| equal.push(index));
         }
-        let mut judge = PathJudge::new(levels, view, self.wanted.cites, self.wanted.left_out);
-        let verdict = judge.judge(&targets);
         let equal = |target: usize| indexes.get(target).into_iter().flatten().copied();
-        for entry in judge.left_out.into_iter().flatten() {
+        let is_match =
+            |target| equal(target).next().and_then(|index| line.targets.get(index)).is_some_and(can_be_dropped);
+        let earlier = self.left_out.len();
+        let verdict = self.files_with_matches(&Files { targets, ..Files::default() }, &is_match, levels, view);
+        for entry in self.left_out.split_off(earlier) {
             self.left_out.extend(equal(entry.target).map(|target| LeftOut { target, ..entry.clone() }));
         }
         verdict.map_cause(|cause| match cause {
             Cause::Path(cause) => Cause::Path(PathCause { target: equal(cause.target).next().unwrap_or(0), ..cause }),
             other => other,
         })
-    }
-
-    /// A search such as `grep -r x *` can go on without the denied matches of its glob.
-    fn leave_out_matches(&mut self, line: &Line, levels: &[(Level, &PathRules)], view: &DiskView<'_>) {
-        let is_denied_match = |seen: &LineTarget| {
-            let subtree =
-                seen.target.subtree.as_ref().map(|_| Subtree { max_depth: Some(0), ..Subtree::default() }.into());
-            let itself = || [Target { subtree, ..seen.target.clone() }];
-            seen.is_match
-                && seen.is_narrowable()
-                && seen.target.is_read()
-                && PathJudge::new(levels, view, false, false).judge(&itself()).reason() == Some(Reason::Denied)
-        };
-        let (denied, rest): (Vec<_>, Vec<_>) = line.targets.iter().enumerate().partition(|(_, it)| is_denied_match(it));
-        if denied.is_empty() {
-            return;
-        }
-        // The first judgement ended at these, before it searched beneath the rest.
-        let mut judge = PathJudge::new(levels, view, false, true);
-        let _ = judge.judge(&rest.iter().map(|(_, seen)| seen.target.clone()).collect::<Vec<_>>());
-        let beneath = judge.left_out.into_iter().flatten();
-        self.left_out.extend(beneath.filter_map(|entry| Some(LeftOut { target: rest.get(entry.target)?.0, ..entry })));
-        let itself = |(target, _)| LeftOut { target, relative: String::new(), is_folder: false };
-        self.left_out.extend(denied.into_iter().map(itself));
     }
 }
 

@@ -92,6 +92,14 @@ fn add_entries(source: &str, paths: &mut Vec<String>, usage: &mut Usage) -> Opti
     is_whole.then_some(())
 }
 
+/// The names that lead from `folder` to `path`, each after a slash, if that is a folder within it.
+fn path_within(path: &str, folder: &str, usage: &Usage) -> Option<String> {
+    let disk = usage.context.disk?;
+    let (path, folder) = (resolve_text(disk, path).ok()?, resolve_text(disk, folder).ok()?);
+    path.entry?;
+    Some(path.real.names_from(&folder.real)?.flat_map(|name| ["/", name]).collect())
+}
+
 /// Writes `places`, and beneath them what `source` holds. A rule with a wildcard sees a new file only by its own path.
 pub fn write_tree(source: &Word, places: &[String], usage: &mut Usage) {
     let (from, mut entries) = (source.known().and_then(|_| usage.path(source)), Vec::new());
@@ -101,8 +109,12 @@ pub fn write_tree(source: &Word, places: &[String], usage: &mut Usage) {
     for place in places {
         let rest = (!is_whole).then(|| Subtree { follows_links: true, ..Subtree::default() });
         usage.add(Target::new(place.clone(), Access::Write, rest), false, None);
-        for entry in &entries {
-            usage.add(Target::new([place.as_str(), entry].concat(), Access::Write, None), false, None);
+        // A copy into a folder of the source takes what it has just put there along, once.
+        let inside = from.as_deref().filter(|_| !entries.is_empty()).and_then(|from| path_within(place, from, usage));
+        for folder in [place.clone()].into_iter().chain(inside.map(|inside| [place.as_str(), &inside].concat())) {
+            for entry in &entries {
+                usage.add(Target::new([folder.as_str(), entry].concat(), Access::Write, None), false, None);
+            }
         }
         usage.description.links.push(Link { at: place.clone(), source: from.clone() });
     }

@@ -109,8 +109,7 @@ impl<'u> Usage<'u> {
         if self.context.disk.is_none() || (word.known().is_some() && self.folder.is_some()) {
             return;
         }
-        let start = word.prefix().rsplit('/').next().unwrap_or_default();
-        let text = word.known().map_or_else(|| [start, "…", word.suffix()].concat(), str::to_owned);
+        let text = word.ending();
         let end = text.rsplit("../").next().unwrap_or_default();
         if !matches!(end, "" | "…" | "." | "..") {
             let ending =

@@ -259,6 +259,7 @@ fn the_words_of_an_unknown_program_are_mentions() {
             ("git rm --cached a; git restore -S a; git reset -q a", "rm restore reset"),
             ("git reset -p a; git reset --hard b", "reset -p a reset --hard b"),
             ("git commit -am a --message=b -F c d; git checkout -b a", "commit -am m -F c d checkout -b"),
+            ("git stash push -m a b", "stash push -m b"),
             ("git commit --odd -m a", "commit --odd -m a"),
             ("git branch -d s; git push a s", "branch -d push a"),
             ("$X .env; cat --odd a", ".env --odd a"),
@@ -295,6 +296,7 @@ fn omp_changes_a_line_before_its_shell_reads_it() {
         |line| shell.files(line),
         &[
             ("cat local://a", "?Word"),
+            ("cat 'local:''/a'", "r:local:/a"),
             ("echo 'see local://a here' > a.txt", "w:a.txt"),
             ("echo 'x \"local://a;b\" y'", "?Command"),
             ("cd / && cat .env", "r:/.env r:.env"),
@@ -320,6 +322,7 @@ fn the_known_end_of_a_path_is_noted() {
                 "read:/…/…/a read:/…/…/b read:/…/….pem read:/…/k… read:/…/c",
             ),
             (r#"cd "$D" && cat a > b"#, "write:/…/b read:/…/a"),
+            (r#"cat "$D"/a* "$D"/*; cd "$D" && cat b*"#, "read:/…/a read:/…/b"),
             (r#"cp a.txt "$D/a"; rm "$D/b""#, "write:/…/…/a delete:/…/…/b read:/…/…/b"),
             (r#". "$D/a"; git show "$C:b""#, "read:/…/…/a read:/…/…/b"),
         ],

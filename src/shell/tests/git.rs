@@ -11,6 +11,7 @@ fn git_shows_the_files_that_it_tracks() {
         ("git diff -- s ':!*.ts'; git grep x ':(exclude)s/d'", "r:s{d/k.pem} r:.{a.txt,s/a.ts}"),
         ("git diff -- ':(icase)S'", "r:.{a.txt,s/a.ts,s/d/k.pem}"),
         ("git diff --no-index out .env; git diff /x a.txt", "r:out{o.js} r:.env r:/x r:a.txt"),
+        ("git diff-tree --no-commit-id -r HEAD s/d; git diff-index -p HEAD a.txt", "n:s/d{k.pem} r:a.txt"),
         ("git diff --quiet --output=f", "w:f"),
         ("git diff --word-diff-regex a.txt", "r:.{a.txt,s/a.ts,s/d/k.pem}"),
         ("git status -sb; git ls-files s", "n:.{a.txt,s/a.ts,s/d/k.pem} n:s{a.ts,d/k.pem}"),

@@ -107,6 +107,10 @@ fn a_copy_arrives_at_its_destination_or_inside_it() {
         ("cp a.txt n; cp a.txt s; cp -t n b.txt", "r:a.txt w:n w:s/a.txt r:b.txt w:n/b.txt"),
         ("cp -r s/d out", "r:s/d{k.pem} w:out/d w:out/d/k.pem"),
         ("cp -r s/d/. out", "r:s/d/.{k.pem} w:out/. w:out/./k.pem"),
+        (
+            "cp -rT s s/d",
+            "r:s{a.ts,d/k.pem} w:s/d w:s/d/a.ts w:s/d/d w:s/d/d/k.pem w:s/d/d/a.ts w:s/d/d/d w:s/d/d/d/k.pem",
+        ),
         ("cp -rT s/d out", "r:s/d{k.pem} w:out w:out/k.pem"),
         ("mv s/d n", "r:s/d{k.pem} d:s/d{k.pem} w:n w:n/k.pem"),
         ("mkdir n; cp a.txt n", "w:n r:a.txt w:n/a.txt"),

@@ -61,6 +61,13 @@ impl Field {
         self.name == Some(Name::Commit) && self.unknown == Some((0, 0)) && (self.text.is_empty() || is_range)
     }
 
+    /// `.env` for `"$D"/.env*`. `None` unless its last name has text and ends in `*`, where the word's suffix says nothing.
+    fn shortest_end(&self) -> Option<String> {
+        let known = self.text.get(self.unknown.map_or(0, |(_, last)| last)..)?.strip_suffix('*')?;
+        let name = known.rsplit_once('/').map(|(_, name)| name).or(self.unknown.is_none().then_some(known))?;
+        (!name.is_empty()).then(|| name.replace('*', ""))
+    }
+
     /// Whether it is a glob such as `folder/*`.
     fn takes_all(&self) -> bool {
         let pattern = self.pattern.trim_end_matches('/');
@@ -86,7 +93,11 @@ impl Field {
         }
         let (prefix, suffix) = (self.text.get(..first).unwrap_or_default(), self.text.get(last..).unwrap_or_default());
         let word = Word::between(prefix, suffix, is_glob || (self.may_vanish && self.text.is_empty()), span);
-        let word = if self.is_commit() && !is_glob { word.being_commit() } else { word };
+        let word = match self.shortest_end().filter(|_| is_glob) {
+            Some(end) => word.with_shortest_end(end),
+            None if self.is_commit() && !is_glob => word.being_commit(),
+            None => word,
+        };
         if self.has_only_names && !is_glob && !self.text.starts_with('-') { word.being_no_option() } else { word }
     }
 }

@@ -42,10 +42,15 @@ impl Walker<'_> {
 
     pub(super) fn hide_omp_url(&self, word: &mut Word) {
         let start = (self.context.dialect == Dialect::Omp).then(|| urls(word.prefix()).next());
+        // It looks at the text as it is typed, in which quotes may break a URL up. A variable may hold one that it has replaced.
+        let typed = word.span.of(self.text);
+        let is_broken_up = || typed.len() < 4096 && !typed.contains(['$', '`']) && urls(typed).next().is_none();
         // It leaves a URL alone in the middle of quoted text.
-        if let Some(start) = start.flatten().filter(|start| {
-            *start == 0 || !word.span.of(self.text).starts_with(['\'', '"']) || !word.prefix().contains(' ')
-        }) {
+        if let Some(start) = start
+            .flatten()
+            .filter(|_| !is_broken_up())
+            .filter(|start| *start == 0 || !typed.starts_with(['\'', '"']) || !word.prefix().contains(' '))
+        {
             // The path is absolute, so it is no option.
             let prefix = word.prefix().get(..start).filter(|prefix| !prefix.is_empty()).unwrap_or("/");
             *word = Word::between(prefix, "", word.is_many(), word.span);

@@ -157,6 +157,15 @@ pub fn show(arguments: &Arguments, usage: &mut Usage) {
 }
 
 pub fn diff(arguments: &Arguments, usage: &mut Usage) {
+    compare(arguments, names_only(arguments, true), usage);
+}
+
+/// `git diff-tree`, `diff-index` and `diff-files` print names unless they are asked for more.
+pub fn raw_diff(arguments: &Arguments, usage: &mut Usage) {
+    compare(arguments, names_only(arguments, false).or(Some(true)), usage);
+}
+
+fn compare(arguments: &Arguments, names_only: Option<bool>, usage: &mut Usage) {
     let Some(repository) = Repository::of(usage) else { return };
     // It compares two paths on the disk if it is told to, or if one of them lies outside a repository.
     let is_outside = |word: &&Word| {
@@ -168,7 +177,7 @@ pub fn diff(arguments: &Arguments, usage: &mut Usage) {
     }
     let (commits, paths) = split(&arguments.operands, arguments.dashes, usage);
     let are_objects = objects(commits, &repository, false, usage);
-    if let Some(names_only) = names_only(arguments, true).filter(|_| !are_objects || !paths.is_empty()) {
+    if let Some(names_only) = names_only.filter(|_| !are_objects || !paths.is_empty()) {
         let has_history = !names_only && (!commits.is_empty() || arguments.has("--cached"));
         let shown =
             shown(arguments, names_only, if has_history { Source::GitIndexAndDisk } else { Source::GitIndex }, true);

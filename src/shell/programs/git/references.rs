@@ -68,7 +68,12 @@ pub fn stash(arguments: &Arguments, usage: &mut Usage) {
                 as_subcommand("show", words.get(..1).unwrap_or_default(), usage);
             }
         }
-        _ => usage.outside_table(),
+        _ => {
+            let entry = crate::shell::programs::look_up("git").and_then(|git| git.subcommand("stash"));
+            let parsed = entry.map(|entry| Arguments::parse(arguments.words, entry.options(), true));
+            usage.description.texts.extend(parsed.iter().flat_map(Arguments::texts));
+            usage.outside_table();
+        }
     }
 }
 

@@ -29,6 +29,7 @@ const TRANSFER: &str = "-q,--quiet -v,--verbose --progress -f,--force --all --ta
 
 const SUBCOMMANDS: &[Program] = &[
     described("diff", reading::diff, &[DIFF, "--cached,--staged --merge-base --no-index"]),
+    described("diff-tree diff-index diff-files", reading::raw_diff, &[DIFF, "--cached -r -t -m --root --no-commit-id"]),
     described("log", reading::log, &[DIFF, COMMITS, LOG]),
     described("show", reading::show, &[DIFF, COMMITS, LOG]),
     described("status", listing::status, &["-s,--short -b,--branch --show-stash --porcelain=? --long -v,--verbose -u,--untracked-files=? \
@@ -68,7 +69,7 @@ const SUBCOMMANDS: &[Program] = &[
     described("remote", references::remote, &["-v,--verbose --push --all"]),
     described("worktree", references::worktree, &["--porcelain -v,--verbose -z -f,--force -b=' -B='"]),
     described("symbolic-ref", references::symbolic_ref, &["-q,--quiet --short -d,--delete -m="]),
-    described("stash", references::stash, &["-u,--include-untracked -a,--all -k,--keep-index -p,--patch -q,--quiet -m,--message="]).grammar(Grammar::Expression),
+    described("stash", references::stash, &["-u,--include-untracked -a,--all -k,--keep-index -p,--patch -q,--quiet -m,--message='"]).grammar(Grammar::Expression),
     described("reflog", references::reflog, &[]).grammar(Grammar::Expression),
     described("config", references::config, &["--get/--get-all/--get-regexp -l,--list --global --local --system -f,--file=< --show-origin --show-scope \
         --name-only --bool --int --type= --default= -z,--null --add! --unset! --unset-all! --replace-all! -e,--edit!"]),
