@@ -72,11 +72,16 @@ const repeating = (once) => async (times) => {
   return answer;
 };
 
+/** @type {(toolName: string) => { toolName: string, input: { path: string, content: string } }} */
+const eventOf = (toolName) => ({ toolName, input: { path: "src/lib/a.ts", content: "y" } });
+/** @type {(event: object) => (times: number) => Promise<unknown>} */
+const guarding = (event) => repeating(async () => (await guard({ ...event }, ctx)) !== undefined);
+
 for (const [toolName, what, baseline] of [
   ["write", "a built-in", "`path.resolve`"],
   ["save", "a bound tool", "a cached binding, unvalidated"],
 ]) {
-  const event = { toolName, input: { path: "src/lib/a.ts", content: "y" } };
+  const event = eventOf(toolName);
   await compare(`\`inspect\` ${what}`, {
     expected: [path.join(cwd, event.input.path)],
     ours: { run: repeating(async () => (await inspector.inspect(event, ctx)).projection.paths) },
@@ -86,8 +91,13 @@ for (const [toolName, what, baseline] of [
     (await plainPaths(event)).some((file) => isProtected(path.relative(cwd, fs.realpathSync.native(file))));
   await compare(`\`guardTools\` permits ${what}`, {
     expected: false,
-    ours: { run: repeating(async () => (await guard({ ...event }, ctx)) !== undefined) },
+    ours: { run: guarding(event) },
     rivals: [{ name: `${baseline} + \`realpathSync.native\` + picomatch`, run: repeating(plainBlocks) }],
   });
 }
+await compare("`guardTools` permits a bound tool", {
+  expected: false,
+  ours: { run: guarding(eventOf("save")) },
+  rivals: [{ name: "the same call of a built-in", run: guarding(eventOf("write")), target: 0.5 }],
+});
 hooks.emit("session_shutdown", {}, ctx);
