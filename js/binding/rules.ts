@@ -17,7 +17,7 @@ export interface SessionRules {
 export class BlockedError extends Error {}
 
 export interface RuleSource {
-  /** Whether it is known that there are no rules. That spares listing the tools, which takes omp milliseconds. */
+  /** Whether it is known that there are no rules. That spares listing the tools, which is slow on omp. */
   isEmpty?(ctx: ExtensionContext): boolean;
   /** `undefined` if nothing is to be refused. A throw blocks the call. */
   rulesFor(ctx: ExtensionContext, sessionId: string, tools: readonly ToolInfo[]): SessionRules | undefined;
