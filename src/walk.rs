@@ -12,6 +12,7 @@ use parking_lot::Mutex;
 use crate::disk::{Disk, EntryKind, Listing, Location, PathError, Step};
 use crate::ignoring::IgnoreFiles;
 use crate::projection::{Source, Subtree};
+use crate::text::quoted;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum WalkError {
@@ -192,7 +193,13 @@ impl<'a, Visit: Sync> Running<'a, Visit> {
             });
             match listed {
                 Err(error) if error.kind() == ErrorKind::PermissionDenied => self.forbidden.lock().push(folder.clone()),
-                listed => listed.map_err(|error| WalkError::Path(error.into()))?,
+                Err(error) => {
+                    let folder = quoted(&folder.native(disk.platform()));
+                    return Err(WalkError::Path(PathError::Io(format!(
+                        "the folder {folder} cannot be listed ({error})"
+                    ))));
+                }
+                Ok(()) => {}
             }
         }
         if let Some(tracked) = self.tracked.as_ref().and_then(|tracked| tracked.get(folder)) {

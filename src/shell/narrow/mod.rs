@@ -6,7 +6,7 @@ mod search;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Invocation, Line, LineTarget, Word};
+use super::{Invocation, Line, LineTarget, Span, Word};
 use crate::disk::{Disk, Location};
 use crate::projection::LeftOut;
 use namesakes::{Searched, hides_others};
@@ -67,7 +67,7 @@ fn exclusions<'r>(runs: impl Iterator<Item = &'r Vec<Searched<'r>>>, disk: &dyn 
 
 /// Spells out each glob that matched one of `dropped`, without those matches.
 fn without_matches(text: &str, line: &Line, dropped: &BTreeSet<usize>) -> Option<Vec<Edit>> {
-    let mut globs = BTreeMap::<usize, (&LineTarget, BTreeSet<&str>)>::new();
+    let mut globs = BTreeMap::<usize, (&Word, &LineTarget, BTreeSet<&str>)>::new();
     let mut operands_left = BTreeMap::<usize, usize>::new();
     for (index, target) in line.targets.iter().enumerate().filter(|(_, it)| it.search.is_some()) {
         if !dropped.contains(&index) {
@@ -75,23 +75,20 @@ fn without_matches(text: &str, line: &Line, dropped: &BTreeSet<usize>) -> Option
             continue;
         }
         let word = target.search.as_ref()?.matched.as_ref()?;
-        globs.entry(word.span.start).or_insert_with(|| (target, BTreeSet::new())).1.insert(word.prefix());
+        globs.entry(word.span.start).or_insert_with(|| (word, target, BTreeSet::new())).2.insert(word.prefix());
     }
+    let words_of_glob =
+        words_of_globs(line, |span| globs.get(&span.start).is_some_and(|(word, ..)| word.span == span))?;
     let mut edits = Vec::new();
-    for (target, names) in globs.into_values() {
+    for (start, (&Word { span, .. }, target, names)) in globs {
         let (search, command) = (target.search.as_ref()?, line.commands.get(target.command)?);
-        let span = search.matched.as_ref()?.span;
-        let of_glob = |words: &'_ [Word]| words.iter().filter(|word| word.span == span).cloned().collect::<Vec<_>>();
-        let all = of_glob(&command.words);
-        let kept = all.iter().filter(|word| !names.contains(word.prefix())).map(|word| {
-            // A NUL marks a name that is not Unicode.
-            word.known().filter(|name| !name.contains('\0')).map(quote)
-        });
+        let kept = words_of_glob.get(&start)?.iter().filter(|word| !names.contains(word.prefix()));
+        // A NUL marks a name that is not Unicode.
+        let kept = kept.map(|word| word.known().filter(|name| !name.contains('\0')).map(quote));
         let kept: Vec<String> = kept.collect::<Option<_>>()?;
-        let is_alike = line.commands.iter().map(|other| of_glob(&other.words)).all(|it| it.is_empty() || it == all);
         // With no operand left, it would search its input or the working folder instead.
         let count = operands_left.get(&target.command)?;
-        if !is_alike || span.of(text).contains(['(', '`']) {
+        if span.of(text).contains(['(', '`']) {
             return None;
         }
         edits.push(search.replacement(span, &kept.join(" ")));
@@ -101,4 +98,17 @@ fn without_matches(text: &str, line: &Line, dropped: &BTreeSet<usize>) -> Option
         }
     }
     Some(edits)
+}
+
+/// The words that each wanted glob gives, by its start in the line. `None` if a loop has one give other words next time.
+fn words_of_globs(line: &Line, is_wanted: impl Fn(Span) -> bool) -> Option<BTreeMap<usize, &[Word]>> {
+    let runs = line.commands.iter().flat_map(|command| command.words.chunk_by(|one, next| one.span == next.span));
+    let mut all = BTreeMap::new();
+    for words in runs {
+        let span = words.first()?.span;
+        if is_wanted(span) && *all.entry(span.start).or_insert(words) != words {
+            return None;
+        }
+    }
+    Some(all)
 }

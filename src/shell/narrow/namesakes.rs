@@ -51,12 +51,13 @@ fn visits(
     let left_out: BTreeSet<&str> = searched.left_out.iter().map(|entry| entry.relative.as_str()).collect();
     let root = resolve_text(disk, &searched.target.path).ok()?;
     let is_folder = root.entry.is_some_and(|entry| entry.kind == EntryKind::Folder);
-    let roots = Mutex::new(Vec::from_iter(is_folder.then(|| (root.real, String::new()))));
+    // Each comes with the folders through whose links it was reached, and is itself the last of those.
+    let roots = Mutex::new(Vec::from_iter(is_folder.then(|| (vec![root.real], String::new()))));
     let is_found = AtomicBool::new(false);
     loop {
         let next = roots.lock().pop().filter(|_| !is_found.load(Relaxed));
-        let Some((root, relative_root)) = next else { return Some(is_found.into_inner()) };
-        let walk = Walk { disk, root: &root, subtree, relative_root: &relative_root, entries_left };
+        let Some((way, relative_root)) = next else { return Some(is_found.into_inner()) };
+        let walk = Walk { disk, root: way.last()?, subtree, relative_root: &relative_root, entries_left };
         let visited = walk.run((), |(), entry| {
             let relative = entry.relative();
             if left_out.contains(relative.as_str()) {
@@ -71,9 +72,9 @@ fn visits(
                 is_found.store(true, Relaxed);
                 return Next::Stop;
             }
-            // The programs do not follow a link to a folder above it.
-            if let Some(folder) = linked.filter(|folder| !entry.folder.is_within(folder)) {
-                roots.lock().push((folder, relative));
+            // The programs do not follow a link back into a folder that they are in.
+            if let Some(folder) = linked.filter(|folder| !entry.folder.is_within(folder) && !way.contains(folder)) {
+                roots.lock().push(([&way[..], &[folder]].concat(), relative));
             }
             Next::Enter(())
         });

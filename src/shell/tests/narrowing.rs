@@ -138,3 +138,19 @@ fn a_folder_is_left_out_whole() {
     let narrowed = narrow(&shell.invocation(text), &shell.line(text), &left_out, &shell.disk).unwrap();
     assert_eq!(shell.files(&narrowed), "r:s{a.ts}");
 }
+
+#[test]
+fn links_that_lead_to_each_other_are_followed_once() {
+    let disk = MemoryDisk::linux().file("/w/k.pem").link("/w/a/l", "../b").link("/w/b/l", "../a");
+    let (shell, text) = (Shell::on(disk), "grep -R x .");
+    let left_out = [LeftOut { target: 0, relative: "k.pem".into(), is_folder: false }];
+    let narrowed = narrow(&shell.invocation(text), &shell.line(text), &left_out, &shell.disk);
+    assert_eq!(narrowed.as_deref(), Some("grep -R '--exclude=k.pem' x ."));
+}
+
+#[test]
+fn no_url_of_omps_is_left_whole_in_an_added_word() {
+    let shell = Shell::on(MemoryDisk::linux().file("/w/local:/k.pem"));
+    let expected = "find local: '(' -path 'local:''/k.pem' ')' -prune -o -print";
+    assert_eq!(narrowed(&shell, "find local:", &["/w/local:/k.pem"]), expected);
+}

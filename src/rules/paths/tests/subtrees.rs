@@ -123,3 +123,10 @@ fn deleting_a_folder_takes_all_beneath_it_whatever_the_target_says() {
     let disk = || linux().file("/w/docs/adr/1").folder("/w/s").link("/w/l", "docs");
     denying(disk(), &["docs/adr"]).permits(&["docs"]).to(Access::Delete).refuses(&["docs"]).permits(&["s", "l"]);
 }
+
+#[test]
+fn a_search_that_fails_names_the_folder() {
+    let disk = linux().folder("/w/s/mount").failing("/w/s/mount", std::io::ErrorKind::NotConnected);
+    let advice = denying(disk, &["*.pem"]).refusal("s/...").unwrap().advice;
+    assert!(advice.contains(r#"the folder "/w/s/mount" cannot be listed"#), "{advice}");
+}
