@@ -27,6 +27,7 @@ pub struct Covered<'a> {
 
 pub fn lifted(except: &RuleList, covered: &Covered<'_>, bases: &Bases<'_>) -> Lifted {
     let depth_of = |folder: &Location, path| bases.view.volumes.depth_of(folder, path, Effect::Except);
+    let is_at_root = |name: &str| is_at_root(name, bases);
     let mut best = Lifted::Nothing;
     for (base, start) in except.starts() {
         if base == Base::Anywhere {
@@ -37,9 +38,18 @@ pub fn lifted(except: &RuleList, covered: &Covered<'_>, bases: &Bases<'_>) -> Li
             }
             continue;
         }
+        if base == Base::CwdAsRoot
+            && !except.has_glob_next(&start)
+            && except.repeating(&start).next().is_none()
+            && except.next_names(&start).all(is_at_root)
+        {
+            continue;
+        }
         for folder in bases.folders(base, Effect::Except).into_iter().flatten().chain(bases.as_written(base)) {
             best = best.max(match depth_of(&folder, covered.path) {
-                Some(depth) if base == Base::CwdAsRoot && is_also_at_root(covered.path, depth, bases) => continue,
+                Some(depth) if base == Base::CwdAsRoot && covered.path.names().nth(depth).is_some_and(is_at_root) => {
+                    continue;
+                }
                 Some(depth) => follow(except, start.clone(), depth, covered, bases),
                 None if folder.is_within(covered.path) => Lifted::SomethingBeneath,
                 None => Lifted::Nothing,
@@ -49,11 +59,11 @@ pub fn lifted(except: &RuleList, covered: &Covered<'_>, bases: &Bases<'_>) -> Li
     best
 }
 
-/// Whether the root has the name of `path` at `depth`. An exception for `/etc` must not lift a project's `etc`.
-fn is_also_at_root(path: &Location, depth: usize, bases: &Bases<'_>) -> bool {
-    let (name, root) = (path.names().nth(depth), bases.as_written(Base::Drive));
-    let root = root.ok().filter(|_| bases.view.disk.platform() == Platform::Windows).unwrap_or_default();
-    name.is_some_and(|name| !matches!(bases.view.disk.entry(&root.child(name)), Ok(None)))
+/// An exception for `/etc` must not lift a project's `etc`.
+fn is_at_root(name: &str, bases: &Bases<'_>) -> bool {
+    let root =
+        if bases.view.disk.platform() == Platform::Windows { bases.written.first(1) } else { Location::default() };
+    !matches!(bases.view.disk.entry(&root.child(name)), Ok(None))
 }
 
 /// Follows the path from its name at `depth`. In a denied folder only the patterns that spell that folder go on.
