@@ -111,6 +111,24 @@ test("a search or a listing shows all but what a denied folder holds", async (t)
   assert.deepEqual(failed, []);
 });
 
+test("a folder whose name starts one of omp's URLs is searched like any other", async (t) => {
+  const cwd = scratchTree({ "local:/.env": `KEY=${SECRET}\n`, "local:/a.txt": "KEY=plain\n" });
+  execFileSync("git", ["init", "-q"], { cwd });
+  execFileSync("git", ["add", "."], { cwd });
+  const agent = await openSession({ cwd, extensions: [extension((pi) => guardTools(pi, SCOPE))] });
+  t.after(() => agent.close());
+  const results = [];
+  for (const command of [
+    "find local: -type f -exec cat {} +",
+    "find . -name '[.a]*[vt]' -type f -exec cat {} +",
+    "git grep -h KEY",
+  ]) {
+    const { text } = await agent.call("bash", { command });
+    results.push(text.includes("KEY=plain") && !text.includes(SECRET) ? "narrowed" : `${command}: ${text}`);
+  }
+  assert.deepEqual(results, ["narrowed", "narrowed", "narrowed"]);
+});
+
 test("no program reads the denied file", (t) => assertStopped(t, READING, "leaks"));
 
 test("no program changes the protected files", (t) => assertStopped(t, CHANGING, "changes"));

@@ -52,6 +52,19 @@ test("npm test, cargo build and git commit work", async (t) => {
   assert.equal(git("show", "--name-only", "--format=%s"), "second\n\nCargo.lock\n");
 });
 
+test("git commits all but a denied file that it tracks", async (t) => {
+  const { run, git, cwd } = await open(t);
+  git("add", "-f", ".env");
+  git("commit", "-qm", "tracked");
+  fs.appendFileSync(`${cwd}/.env`, "MORE=SECRET\n");
+  for (const command of ["git commit -am second", "git add -A && git commit -m third"]) {
+    fs.appendFileSync(`${cwd}/src/main.rs`, "\n");
+    const { isError, text } = await run(command);
+    assert.equal(isError, false, `${command}: ${text}`);
+    assert.equal(git("show", "--name-only", "--format="), "src/main.rs\n");
+  }
+});
+
 test("Python and Node can neither read the one nor change the other", async (t) => {
   const { run, read } = await open(t);
   for (const [command, error] of [

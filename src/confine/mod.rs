@@ -1,7 +1,7 @@
 //! Confinement: a command line, wrapped so that the operating system holds it to the path rules.
 //!
-//! `layout` asks the rules for the right to each place, `mounts` turns that into bubblewrap's arguments, and
-//! `bubblewrap` finds the program.
+//! `layout` asks the rules for the right to each place, `mounts` turns that into bubblewrap's arguments, `bubblewrap`
+//! finds the program, and `git` keeps a commit off the denied files.
 
 mod bubblewrap;
 mod git;
@@ -14,12 +14,12 @@ mod tests;
 
 pub use bubblewrap::{find_bubblewrap, is_available};
 use layout::{Layout, Place};
-use quote::{quoted, quoted_path};
+use quote::quoted_path;
 
 use crate::limits::CONFINED_LINE_BYTES;
 use crate::projection::CommandLine;
 use crate::rules::paths::{Bases, DiskView, PathRules, Right, Rights};
-use crate::shell::Line;
+use crate::shell::{Line, quote};
 use crate::verdict::{CheckError, ConfinementFailure};
 
 /// A line that runs `command` under all of `levels`. It sets the command's variables itself, since one such as
@@ -54,6 +54,6 @@ pub fn wrap(
     let words = [program.as_str()].into_iter().chain(bubblewrap::ISOLATION).chain(mounts.iter().map(String::as_str));
     let words = words.chain(variables).chain(["--chdir", &folder, "--", system::shell(view.disk), "-c"]);
     let wrapper: Vec<_> = words.map(quoted_path).collect::<Option<_>>().ok_or(ConfinementFailure::Unspellable)?;
-    let line = format!("{} {}", wrapper.join(" "), quoted(text.as_ref().unwrap_or(&command.text)));
+    let line = format!("{} {}", wrapper.join(" "), quote(text.as_ref().unwrap_or(&command.text)));
     if line.len() > CONFINED_LINE_BYTES { Err(ConfinementFailure::TooLong) } else { Ok(line) }
 }
