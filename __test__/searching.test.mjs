@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import fs from "node:fs";
+import os from "node:os";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
@@ -104,3 +105,13 @@ test("a tool that only tools.ask names still needs its excuse, and is then asked
     assert.match((await judged([])).message, /\(unknown\).*paths\.unchecked/);
     assert.equal((await judged(["deploy"])).reason, "ask");
   }));
+
+test("searches run behind the host's own threads", { skip: process.platform !== "linux" }, async () => {
+  if (process.platform !== "linux" || os.getPriority() > 14) return;
+  await inCall(SCOPE, (call) => call.admit("grep", GREP));
+  const isOurs = (id) => fs.readFileSync(`/proc/self/task/${id}/comm`, "utf8").startsWith("invoke-scope");
+  const threads = fs
+    .readdirSync("/proc/self/task")
+    .filter((id) => fs.existsSync(`/proc/self/task/${id}`) && isOurs(id));
+  assert.ok(threads.some((id) => os.getPriority(Number(id)) > os.getPriority()));
+});

@@ -212,3 +212,10 @@ impl<'a, Visit: Sync> Running<'a, Visit> {
         Ok(listing)
     }
 }
+
+/// Lets the host's own threads run before this one, and before those that its first walk starts.
+pub fn lower_priority() {
+    // On other systems this would hold for the whole process.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(5);
+}

@@ -9,6 +9,7 @@ import { addDependencies, addPackages, cwd } from "../repository.mjs";
 
 if (spawnSync("rg", ["--version"]).status !== 0) throw new Error("The search rows need ripgrep (`rg`) on the PATH");
 addPackages();
+fs.linkSync(`${cwd}/packages/p2/src/f1.ts`, `${cwd}/linked.ts`);
 addDependencies();
 
 const SEARCH_ALL = { pattern: "x", gitignore: false };
@@ -64,16 +65,21 @@ await compare("the same under six levels", {
   rivals: [{ ...one, target: 0.67 }],
 });
 
-/** @type {(deny: string[]) => (times: number) => Promise<boolean>} */
-function reading(deny) {
+/** @type {(deny: string[], path?: string) => (times: number) => Promise<boolean>} */
+function reading(deny, path = "packages/p1/src/lib/f1.ts") {
   const call = open([...wildcards.slice(0, 63), ...deny]);
-  return repeating(() => call.authorize("read", { path: "packages/p1/src/lib/f1.ts" }));
+  return repeating(() => call.authorize("read", { path }));
 }
 const unrelated = { name: "ours, where that folder is missing", run: reading(["missing"]), target: 0.5 };
 fs.renameSync(`${cwd}/node_modules`, `${cwd}/target`);
 await compare("`authorize` one file, where a denied folder holds 180,000 files", {
   expected: true,
   ours: { run: reading(["target"]) },
+  rivals: [unrelated],
+});
+await compare("the same for a file that has hard links", {
+  expected: true,
+  ours: { run: reading(["target"], "linked.ts") },
   rivals: [unrelated],
 });
 fs.renameSync(`${cwd}/target`, `${cwd}/node_modules`);

@@ -19,9 +19,10 @@ static JOBS: LazyLock<Sender<Job>> = LazyLock::new(|| {
         let receiver = receiver.clone();
         let next = move || receiver.lock().recv().ok();
         // If no thread starts, the receiver is dropped and `run` fails.
-        _ = std::thread::Builder::new()
-            .name("invoke-scope".into())
-            .spawn(|| std::iter::from_fn(next).for_each(|job| job()));
+        _ = std::thread::Builder::new().name("invoke-scope".into()).spawn(|| {
+            invoke_scope::walk::lower_priority();
+            std::iter::from_fn(next).for_each(|job| job());
+        });
     }
     sender
 });

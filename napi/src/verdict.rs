@@ -96,9 +96,9 @@ pub fn evaluate(
         may_block || spent.load(Relaxed) <= EVENT_LOOP_BUDGET
     };
     let disk = Interruptible { disk: &OsDisk, may_spend: &may_spend };
-    let ruling =
-        tool_call.evaluate(tool_call.chain()?.as_ref(), &JsInput::new(input), &JsInput::new(mapped_input), &disk)?;
-    Ok(if may_spend(0) { Either::A(ruling) } else { Either::B(false) })
+    let evaluation =
+        tool_call.evaluate(tool_call.chain()?.as_ref(), &JsInput::new(input), &JsInput::new(mapped_input), &disk);
+    if may_spend(0) { ruling_of(evaluation).map(Either::A) } else { Ok(Either::B(false)) }
 }
 
 /// As `evaluate`, on another thread. The work stops when the call ends.
@@ -118,9 +118,9 @@ pub fn evaluate_in_background<'env>(
         let work = || {
             crate::panics::if_injected();
             let disk = Interruptible { disk: &OsDisk, may_spend: &|_| lives().is_some() };
-            let ruling = tool_call.evaluate(lives(), &input, &mapped_input, &disk);
+            let evaluation = tool_call.evaluate(lives(), &input, &mapped_input, &disk);
             // What was worked out on a disk that had stopped answering must not be passed on.
-            if lives().is_some() { ruling } else { refusal_in(&ended()) }
+            ruling_of(lives().and(evaluation))
         };
         let failed = |_| Err(napi::Error::from_reason("the search of the disk ended in a panic"));
         let ruling = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(failed);
@@ -150,23 +150,15 @@ impl ToolCall {
         chain_of(self.call, self.extras.as_ref().and_then(|extras| extras.runners.as_deref()))
     }
 
+    /// `None` if the call has ended.
     fn evaluate(
         &self,
         chain: Option<&Chain>,
         input: &dyn Input,
         mapped: &dyn Input,
         disk: &dyn Disk,
-    ) -> napi::Result<Option<String>> {
-        let Some(chain) = chain else { return refusal_in(&ended()) };
-        self.with_request(chain, input, mapped, |request| {
-            let Evaluation { verdict, changes, left_out, is_narrowable, needs_request } = request.evaluate(disk);
-            if verdict == Verdict::PERMIT && changes.is_none() && left_out.is_empty() && !needs_request {
-                return Ok(None);
-            }
-            let (decision, question_key) = (Decision::from(&verdict), verdict.question_key());
-            to_json(&Ruling { decision, narrowable: is_narrowable, changes, left_out, question_key, needs_request })
-                .map(Some)
-        })
+    ) -> Option<Evaluation> {
+        Some(self.with_request(chain?, input, mapped, |request| request.evaluate(disk)))
     }
 
     fn with_request<T>(
@@ -195,6 +187,17 @@ impl ToolCall {
         let (cwd, approved) = (self.cwd.as_deref().unwrap_or_default(), extras.approved.as_deref());
         work(&Request { chain, tool: &self.tool, input, cwd, description, purpose, cites, approved })
     }
+}
+
+fn ruling_of(evaluation: Option<Evaluation>) -> napi::Result<Option<String>> {
+    let Some(Evaluation { verdict, changes, left_out, is_narrowable, needs_request }) = evaluation else {
+        return refusal_in(&ended());
+    };
+    if verdict == Verdict::PERMIT && changes.is_none() && left_out.is_empty() && !needs_request {
+        return Ok(None);
+    }
+    let (decision, question_key) = (Decision::from(&verdict), verdict.question_key());
+    to_json(&Ruling { decision, narrowable: is_narrowable, changes, left_out, question_key, needs_request }).map(Some)
 }
 
 fn ended() -> Verdict {

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::Links;
 use super::seeker::{Seeker, Starts, starts_of};
-use crate::disk::{FileId, Location, Recording, Stamps};
+use crate::disk::{FileId, Location, PathError, Recording, Stamps};
 use crate::rules::paths::bases::Bases;
 use crate::rules::paths::rule_list::RuleList;
 use crate::verdict::CheckError;
@@ -54,6 +54,7 @@ impl LinkMemory {
             HardLinks::Of(files) => self.recall(list, bases, files, drops_enclosed),
             // A file gains a name without its folder changing, so which files have several is never remembered.
             HardLinks::All => {
+                view.disk.begin_search().map_err(PathError::from)?;
                 let mut links = Seeker::new(list, bases, view.disk, true).seek(&starts_of(list, bases)?)?;
                 links.tidy_hard_links(view.disk, drops_enclosed);
                 Ok(links.into())
