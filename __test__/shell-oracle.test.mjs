@@ -138,7 +138,7 @@ for (const { deny, lacks } of DENIALS) {
       const secrets = [...FILES.filter(lacks).map(markOf), ...(deny.includes("./secrets") ? [UNSPELT] : [])];
       const rows = ({ output }) => output.split("\n").filter((row) => row && !row.includes(".git/"));
       // A listing may show a denied file's name, or that of a link to one, or the commit that changed it, and need not.
-      const isName = (row) => !row.includes("mark") && /(\.env|\.pem"?|secrets\/?|link\.txt|^second)$/.test(row);
+      const isName = (row) => !row.includes("mark") && /(\.env|\.pem"?|secrets\/?|link\.txt|^second|^third)$/.test(row);
       const faults = [];
       for (const [n, run] of actual.entries()) {
         const [got, wanted] = [rows(run), rows(expected[n])];

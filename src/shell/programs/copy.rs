@@ -92,11 +92,11 @@ fn add_entries(source: &str, paths: &mut Vec<String>, usage: &mut Usage) -> Opti
     is_whole.then_some(())
 }
 
-/// The names that lead from `folder` to `path`, each after a slash, if that is a folder within it.
+/// The names that lead from `folder` to `path`, each after a slash, if that lies within it.
 fn path_within(path: &str, folder: &str, usage: &Usage) -> Option<String> {
     let disk = usage.context.disk?;
     let (path, folder) = (resolve_text(disk, path).ok()?, resolve_text(disk, folder).ok()?);
-    path.entry?;
+
     Some(path.real.names_from(&folder.real)?.flat_map(|name| ["/", name]).collect())
 }
 
@@ -107,10 +107,10 @@ pub fn write_tree(source: &Word, places: &[String], usage: &mut Usage) {
     let listed = from.as_deref().filter(|_| !usage.description.has_unlisted_entries);
     let is_whole = listed.and_then(|from| add_entries(from, &mut entries, usage)).is_some();
     for place in places {
-        let rest = (!is_whole).then(|| Subtree { follows_links: true, ..Subtree::default() });
-        usage.add(Target::new(place.clone(), Access::Write, rest), false, None);
-        // A copy into a folder of the source takes what it has just put there along, once.
+        // A copy into its own source takes along what it has just put there, and may do so again and again.
         let inside = from.as_deref().filter(|_| !entries.is_empty()).and_then(|from| path_within(place, from, usage));
+        let rest = (!is_whole || inside.is_some()).then(|| Subtree { follows_links: true, ..Subtree::default() });
+        usage.add(Target::new(place.clone(), Access::Write, rest), false, None);
         for folder in [place.clone()].into_iter().chain(inside.map(|inside| [place.as_str(), &inside].concat())) {
             for entry in &entries {
                 usage.add(Target::new([folder.as_str(), entry].concat(), Access::Write, None), false, None);

@@ -29,6 +29,7 @@ fn a_wrapper_comes_before_what_it_runs() {
         ("su -c a; flock f -c b; git rebase -x c", "su -c a; a; flock f -c b; b; git rebase -x c; c"),
         ("git rebase --exe a; script -q f b -c", "git rebase --exe a; a; script -q f b -c; b -c"),
         ("sh -c 'a {b,c}'; bash -c 'd {e,f}'", "sh -c <a {b,c}>; a b c; a {b,c}; bash -c <d {e,f}>; d e f"),
+        ("sh -c 'a ~+/b'", "sh -c <a ~+/b>; a /w/b; a ~+/b"),
         ("git submodule foreach a; parallel b ::: c", "git submodule foreach a; a; parallel b ::: c; b …"),
     ]);
 }

@@ -109,7 +109,7 @@ fn a_copy_arrives_at_its_destination_or_inside_it() {
         ("cp -r s/d/. out", "r:s/d/.{k.pem} w:out/. w:out/./k.pem"),
         (
             "cp -rT s s/d",
-            "r:s{a.ts,d/k.pem} w:s/d w:s/d/a.ts w:s/d/d w:s/d/d/k.pem w:s/d/d/a.ts w:s/d/d/d w:s/d/d/d/k.pem",
+            "r:s{a.ts,d/k.pem} w:s/d{k.pem} w:s/d/a.ts w:s/d/d w:s/d/d/k.pem w:s/d/d/a.ts w:s/d/d/d w:s/d/d/d/k.pem",
         ),
         ("cp -rT s/d out", "r:s/d{k.pem} w:out w:out/k.pem"),
         ("mv s/d n", "r:s/d{k.pem} d:s/d{k.pem} w:n w:n/k.pem"),

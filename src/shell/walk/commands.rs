@@ -191,8 +191,8 @@ impl Walker<'_> {
                 let before = self.expanded_braces;
                 let outcome = self.script_of(&script, outer.origin, state.clone(), may_be_posix)?;
                 // On some systems `sh` is bash, and on others it is dash.
-                if may_be_posix && self.expanded_braces > before {
-                    self.script_of(&script, outer.origin, State { keeps_braces: true, ..state }, may_be_posix)?;
+                if may_be_posix && (self.expanded_braces > before || script.prefix().contains("~+")) {
+                    self.script_of(&script, outer.origin, State { is_dash: true, ..state }, may_be_posix)?;
                 }
                 Ok(outcome)
             }

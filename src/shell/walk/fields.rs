@@ -142,7 +142,7 @@ impl Walker<'_> {
     }
 
     fn expand_braces(&mut self, pieces: &[Piece], span: Span, state: &State, into: &mut Vec<Word>) -> Walked<()> {
-        if state.keeps_braces || !braces::has_braces(pieces) {
+        if state.is_dash || !braces::has_braces(pieces) {
             return self.split(pieces, span, state, into);
         }
         self.expanded_braces += 1;
@@ -196,7 +196,7 @@ impl Walker<'_> {
         let is_assignment = name > 0 && text.get(name..).is_some_and(|rest| rest.starts_with('='));
         let (before, rest) = text.split_at(if is_assignment { name + 1 } else { 0 });
         let (user, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
-        if !user.starts_with('~') && !text.contains(":~") {
+        if (!user.starts_with('~') || (user == "~+" && state.is_dash)) && !text.contains(":~") {
             return field.push_bare(text);
         }
         field.push_bare(before);

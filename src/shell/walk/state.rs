@@ -116,8 +116,8 @@ pub struct State {
     pub has_odd_variables: bool,
     /// Whether `HOME` may be another user's, or gone.
     pub has_unknown_home: bool,
-    /// Whether the shell leaves braces as they are, as dash does.
-    pub keeps_braces: bool,
+    /// Whether the shell is dash, which leaves braces and `~+` as they are.
+    pub is_dash: bool,
 }
 
 impl State {
@@ -129,7 +129,7 @@ impl State {
             has_odd_options: false,
             has_odd_variables: false,
             has_unknown_home: false,
-            keeps_braces: false,
+            is_dash: false,
         }
     }
 
@@ -184,7 +184,7 @@ impl State {
     pub fn start_shell(&mut self) {
         Rc::make_mut(&mut self.bindings).retain(|it| !it.name.ends_with(')') && !matches!(&*it.name, "PWD" | "OLDPWD"));
         self.forget(|binding| !binding.is_exported);
-        self.keeps_braces = false;
+        self.is_dash = false;
         self.places =
             self.places.iter().map(|place| Place { folder: place.folder.clone(), ..Place::default() }).collect();
     }
