@@ -56,7 +56,7 @@ pub struct Command {
     /// Its leading variables, and those exported or upper-case ones that the line has set by then.
     pub variables: Vec<Variable>,
     pub wrapper: Option<Wrapper>,
-    /// The folder in which it runs, if that is known.
+    /// The folder in which it runs, if that is known and its operands are files.
     pub folder: Option<Location>,
     pub span: Span,
     /// What it does itself, apart from what it wraps and from what its redirections write.

@@ -132,7 +132,8 @@ impl Judge<'_> {
         let can_be_dropped = |it: &LineTarget| it.is_match && it.is_narrowable() && it.target.is_read();
         for (index, seen @ LineTarget { target, .. }) in line.targets.iter().enumerate() {
             let key = (&target.path, target.access, target.names_only, can_be_dropped(seen));
-            let at = latest.entry(key).or_insert(targets.len());
+            // Most lines have one target, and need no map.
+            let at = if line.targets.len() == 1 { &mut 0 } else { latest.entry(key).or_insert(targets.len()) };
             if targets.get(*at) != Some(target) {
                 *at = targets.len();
                 targets.push(target.clone());

@@ -37,6 +37,7 @@ impl Usage<'_> {
 
     pub(super) fn describe_as(&mut self, entry: &'static Entry, words: &[Word]) {
         let before = self.description.unseen.len();
+        self.description.takes_files |= entry.program.takes_files;
         self.description.takes_names |= entry.program.takes_names;
         self.describe_words(entry, words);
         if !entry.program.is_whole {
@@ -51,6 +52,7 @@ impl Usage<'_> {
         match (program.operands, program.grammar) {
             (Operands::Printed, _) => {}
             _ if !program.is_whole && self.context.disk.is_none() => {}
+            (Operands::Unknown, _) if !entry.options().describes_values => {}
             (Operands::Reported, _) => self.raise(Effect::Reads),
 
             (Operands::Described(describe), Grammar::Expression) => {

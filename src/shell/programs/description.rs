@@ -60,6 +60,7 @@ pub struct Link {
 }
 
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "The table says each by itself.")]
 pub struct Description {
     pub effect: Effect,
     pub targets: Vec<LineTarget>,
@@ -76,6 +77,8 @@ pub struct Description {
     pub follows: Option<Rc<Printed>>,
     /// The words that name no file, by how far from the end they lie. The last word lies at 1.
     pub texts: BTreeSet<usize>,
+    /// As `Program::takes_files`.
+    pub takes_files: bool,
     /// As `Program::takes_names`.
     pub takes_names: bool,
     /// The files to which an option sends the output, as a redirection would.

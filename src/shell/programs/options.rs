@@ -44,6 +44,8 @@ pub struct Options {
     by_name: HashMap<&'static str, ProgramOption>,
     /// Whether one of them writes a file, or is undescribed.
     pub(super) may_change: bool,
+    /// Whether one of them says that its value is a file, or is text.
+    pub(super) describes_values: bool,
 }
 
 impl Options {
@@ -74,6 +76,7 @@ impl Options {
             };
             let (key, is_undescribed) = (names.split([',', '/']).next().unwrap_or(names), marks.ends_with('!'));
             let takes_text = marks.starts_with("='");
+            options.describes_values |= takes_text || opens.is_some();
             options.may_change |= is_undescribed || opens == Some(Access::Write);
             for option in
                 names.split('/').map(|names| ProgramOption { names, key, takes, opens, takes_text, is_undescribed })

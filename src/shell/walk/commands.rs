@@ -93,7 +93,7 @@ impl Walker<'_> {
     /// Notes what the command does. The caller gives it its words afterwards, which saves a copy.
     pub(super) fn run(&mut self, call: Call, state: State, finds_functions: bool) -> Walked<Outcome> {
         self.note_environment(call.command, &state);
-        self.line.commands.get_mut(call.command).into_iter().for_each(|it| it.folder = state.folder().cloned());
+
         let Some((program, arguments)) = call.words.split_first() else { return Ok(Outcome::same(state)) };
         if let Some(name) = program.known() {
             match function_named(name, &state).filter(|_| finds_functions) {
@@ -108,6 +108,9 @@ impl Walker<'_> {
         let mut usage = Usage::new(&self.context, state.folder(), call.span, call.input);
         usage.describe(call.words);
         let mut description = usage.finish();
+        if let Some(command) = self.line.commands.get_mut(call.command).filter(|_| description.takes_files) {
+            command.folder = description.folder.as_ref().or(state.folder()).cloned();
+        }
         let steering = state
             .bindings
             .iter()
@@ -143,7 +146,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn note_environment(&mut self, command: usize, state: &State) {
-        if let Some(command) = self.line.commands.get_mut(command) {
+        if let Some(command) = self.line.commands.get_mut(command).filter(|_| !state.bindings.is_empty()) {
             command.variables = environment(state);
         }
     }
