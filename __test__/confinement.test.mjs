@@ -159,6 +159,12 @@ confinedTest("git adds and commits all but the denied files, and records none as
     assert.match(await committed(line, ["vault"], cwd), /^ failed/, line);
 });
 
+confinedTest("git runs as it would have while it tracks nothing", async (_, cwd) => {
+  const line = `git add -u && ${GIT} commit -qa --allow-empty -m first`;
+  bash("git init -q", cwd);
+  assert.equal(bash(await confined(PATHS, cwd, line), cwd).stderr, "");
+});
+
 confinedTest("git leaves nothing out of another repository", async (_, cwd) => {
   bash("git init -q; git init -q other; touch other/.env", cwd);
   for (const line of ["cd other && git add -A", "git -C other add -A"]) {

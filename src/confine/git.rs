@@ -3,6 +3,7 @@
 //! Both fail on a denied file, unless they are told to leave it out. `git commit` with paths also records a tracked file
 //! that it cannot look up as deleted, where `git commit -a` passes it over.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::quote::quoted_path;
@@ -17,8 +18,8 @@ const EXCLUSIONS: &str = "invoke_scope_denied";
 struct Staging<'a> {
     command: &'a Command,
     name: &'a str,
-    /// Whether it has `-a`, or for `git add` has `-A` or `-u`.
-    takes_all: bool,
+    /// Its `-a`, or for `git add` its `-A` or `-u`.
+    all: Option<&'static str>,
     operands: Vec<&'a Word>,
     has_dashes: bool,
     /// Whether each word is surely an option of the table, its value, or an operand.
@@ -42,8 +43,7 @@ impl<'a> Staging<'a> {
     fn new(command: &'a Command, words: &'a [Word]) -> Option<Self> {
         let name = words.first()?.known().filter(|name| matches!(*name, "add" | "stage" | "commit"))?;
         let table = look_up("git")?.subcommand(name)?.options();
-        let mut it =
-            Self { command, name, takes_all: false, operands: Vec::new(), has_dashes: false, is_understood: true };
+        let mut it = Self { command, name, all: None, operands: Vec::new(), has_dashes: false, is_understood: true };
         let mut words = words.iter().skip(1);
         while let Some(word) = words.next() {
             if it.has_dashes || !word.prefix().starts_with('-') {
@@ -73,7 +73,7 @@ impl<'a> Staging<'a> {
         for (option, ends_word) in named {
             self.is_understood &= option.is_some();
             let Some(option) = option else { continue };
-            self.takes_all |= option.names().any(|name| for_all.contains(&name));
+            self.all = self.all.or(option.names().find(|name| for_all.contains(name)));
             if option.takes != Takes::Nothing {
                 return option.takes == Takes::Value && ends_word;
             }
@@ -86,8 +86,8 @@ impl<'a> Staging<'a> {
         match (self.operands.as_slice(), self.is_commit()) {
             _ if !self.is_understood => None,
             // `-a` takes no paths, and `--include` with the whole tree does the same.
-            ([], true) => (self.takes_all && !self.has_dashes).then_some(" --no-all --include :/"),
-            ([], false) => self.takes_all.then_some(" :/"),
+            ([], true) => (self.all.is_some() && !self.has_dashes).then_some(" --no-all --include :/"),
+            ([], false) => self.all.is_some().then_some(" :/"),
             (operands, _) => operands.iter().any(|word| word.known().is_some()).then_some(""),
         }
     }
@@ -112,18 +112,27 @@ pub fn leave_out<'a>(
     denied: impl Iterator<Item = &'a Location>,
     disk: &dyn Disk,
 ) -> Option<String> {
-    // The words of a script stand in quotes. A loop repeats a command, perhaps with other words.
+    // The words that a wrapper runs may stand in quotes.
+    let direct = git_commands(line).filter(|(command, ..)| command.wrapper.is_none());
+    let stagings: Vec<_> = direct.filter_map(|(command, _, words)| Staging::new(command, words)).collect();
+    stagings.iter().find_map(Staging::paths_to_add)?;
+    let top = only_repository(line, start, disk)?;
+    let denied: BTreeSet<String> =
+        denied.filter_map(|file| Some(file.names_from(&top)?.collect::<Vec<_>>().join("/"))).collect();
+    denied.first()?;
+    let is_any_tracked = LazyCell::new(|| {
+        disk.tracked_files(&top).map_or(true, |all| all.iter().any(|(path, _)| denied.contains(path)))
+    });
+    // A loop repeats a command, perhaps with other words.
     let mut additions = BTreeMap::<usize, Option<&str>>::new();
-    let in_line = git_commands(line).filter(|(command, ..)| command.wrapper.is_none());
-    for staging in in_line.filter_map(|(command, _, words)| Staging::new(command, words)) {
-        let paths = staging.paths_to_add();
+    for staging in stagings {
+        let meets_untracked = !staging.is_commit() && staging.all != Some("-u");
+        let paths = staging.paths_to_add().filter(|_| meets_untracked || *is_any_tracked);
         let known = additions.entry(staging.command.words.last()?.span.end).or_insert(paths);
         *known = paths.filter(|_| *known == paths);
     }
     additions.values().flatten().next()?;
-    let top = only_repository(line, start, disk)?;
-    let pathspecs: Vec<_> = denied.filter_map(|file| exclusion(file, &top)).collect();
-    pathspecs.first()?;
+    let pathspecs: Vec<_> = denied.iter().filter_map(|path| exclusion(path)).collect();
     let (mut changed, mut done) = (format!("{EXCLUSIONS}=({}); ", pathspecs.join(" ")), 0);
     for (at, paths) in additions.into_iter().filter_map(|(at, paths)| Some((at, paths?))) {
         changed.extend([text.get(done..at)?, paths, " \"${", EXCLUSIONS, "[@]}\""]);
@@ -151,8 +160,7 @@ fn only_repository(line: &Line, start: &Location, disk: &dyn Disk) -> Option<Loc
 }
 
 /// It is a pattern from its first character on, since `git add` fails on a plain path that git ignores.
-fn exclusion(file: &Location, top: &Location) -> Option<String> {
-    let path = file.names_from(top)?.collect::<Vec<_>>().join("/");
+fn exclusion(path: &str) -> Option<String> {
     let escaped = path
         .char_indices()
         .flat_map(|(at, one)| (at == 0 || "*?[\\".contains(one)).then_some('\\').into_iter().chain([one]));
