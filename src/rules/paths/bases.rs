@@ -42,13 +42,13 @@ impl<'a> Bases<'a> {
     /// The real folders that the rules of this base start from, in a list that has this effect.
     pub fn folders(&self, base: Base, effect: Effect) -> Result<SmallVec<[Location; 2]>, PathError> {
         let first = match base {
-            Base::Anywhere | Base::CwdAsRoot | Base::Cwd(0) => self.real.clone(),
+            Base::Anywhere | Base::Cwd(0) => self.real.clone(),
             Base::Root => Location::default(),
             _ => self.view.real_path(self.as_written(base)?)?,
         };
         let mut folders: SmallVec<_> = smallvec![first];
         match (base, self.repository.filter(|_| effect != Effect::Allow)) {
-            (Base::Anywhere | Base::CwdAsRoot, Some(top)) => folders.push(top.clone()),
+            (Base::Anywhere, Some(top)) => folders.push(top.clone()),
             (Base::Cwd(up), Some(top)) => folders.push(self.above(top, up)?),
             _ => {}
         }
@@ -58,7 +58,7 @@ impl<'a> Bases<'a> {
     /// The first of those folders, with its links kept.
     pub fn as_written(&self, base: Base) -> Result<Location, PathError> {
         match base {
-            Base::Anywhere | Base::CwdAsRoot => Ok(self.written.clone()),
+            Base::Anywhere => Ok(self.written.clone()),
             Base::Root => Ok(Location::default()),
             Base::Cwd(up) => self.above(self.written, up),
             Base::Home(up) => self.above(self.view.workspace.home.as_ref().ok_or(PathError::NoHome)?, up),

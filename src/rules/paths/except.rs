@@ -3,7 +3,7 @@
 use super::bases::Bases;
 use super::pattern::{Base, Effect};
 use super::rule_list::{Progress, RuleList, merge};
-use crate::disk::{Location, Platform};
+use crate::disk::Location;
 
 /// In rising order of what is lifted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,7 +27,6 @@ pub struct Covered<'a> {
 
 pub fn lifted(except: &RuleList, covered: &Covered<'_>, bases: &Bases<'_>) -> Lifted {
     let depth_of = |folder: &Location, path| bases.view.volumes.depth_of(folder, path, Effect::Except);
-    let is_at_root = |name: &str| is_at_root(name, bases);
     let mut best = Lifted::Nothing;
     for (base, start) in except.starts() {
         if base == Base::Anywhere {
@@ -38,18 +37,8 @@ pub fn lifted(except: &RuleList, covered: &Covered<'_>, bases: &Bases<'_>) -> Li
             }
             continue;
         }
-        if base == Base::CwdAsRoot
-            && !except.has_glob_next(&start)
-            && except.repeating(&start).next().is_none()
-            && except.next_names(&start).all(is_at_root)
-        {
-            continue;
-        }
         for folder in bases.folders(base, Effect::Except).into_iter().flatten().chain(bases.as_written(base)) {
             best = best.max(match depth_of(&folder, covered.path) {
-                Some(depth) if base == Base::CwdAsRoot && covered.path.names().nth(depth).is_some_and(is_at_root) => {
-                    continue;
-                }
                 Some(depth) => follow(except, start.clone(), depth, covered, bases),
                 None if folder.is_within(covered.path) => Lifted::SomethingBeneath,
                 None => Lifted::Nothing,
@@ -57,13 +46,6 @@ pub fn lifted(except: &RuleList, covered: &Covered<'_>, bases: &Bases<'_>) -> Li
         }
     }
     best
-}
-
-/// An exception for `/etc` must not lift a project's `etc`.
-fn is_at_root(name: &str, bases: &Bases<'_>) -> bool {
-    let root =
-        if bases.view.disk.platform() == Platform::Windows { bases.written.first(1) } else { Location::default() };
-    !matches!(bases.view.disk.entry(&root.child(name)), Ok(None))
 }
 
 /// Follows the path from its name at `depth`. In a denied folder only the patterns that spell that folder go on.

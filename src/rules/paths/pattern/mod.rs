@@ -28,8 +28,6 @@ pub enum Base {
     Root,
     /// The Windows volume of the working folder.
     Drive,
-    /// The working folder, for the names that the root does not have. An exception reads `/x` from there too.
-    CwdAsRoot,
     /// At any depth, in or out of the working folder.
     Anywhere,
 }
@@ -70,12 +68,6 @@ pub fn parse(text: &str, effect: Effect, platform: Platform, budget: &mut usize)
         let (base, volume, rest) = split_base(&alternative, effect, platform)?;
         for rest in spread_double_stars(&rest, budget)? {
             patterns.push(read_segments(base, volume.as_deref(), &rest, effect)?);
-            if effect == Effect::Except
-                && alternative.starts_with('/')
-                && second_reading(&alternative, platform).is_some()
-            {
-                patterns.push(read_segments(Base::CwdAsRoot, None, &rest, effect)?);
-            }
         }
     }
     Ok(patterns)

@@ -12,6 +12,7 @@ fn an_exception_with_a_fixed_folder_holds_only_there() {
     excepting(linux(), &[".ssh"], &["~/.ssh/config"])
         .permits(&["/home/me/.ssh/config"])
         .refuses(&["/home/me/.ssh/id", ".ssh/config"]);
+    excepting(linux(), &["/vault"], &["/vault/a"]).permits(&["/vault/a"]).refuses(&["vault/a"]);
     excepting(linux(), &["*.pem"], &["."]).permits(&["a.pem", "s/a.pem"]).refuses(&["/x/a.pem"]);
 }
 
@@ -60,7 +61,7 @@ fn a_deny_above_the_working_folder_yields_only_to_an_exception_that_starts_withi
 #[test]
 fn a_search_is_refused_for_the_denied_entries_beside_an_exception_and_not_for_their_folder() {
     let first_denied = |except: &str| {
-        let disk = linux().file("/home/me/a/public").file("/home/me/b").folder("/elsewhere");
+        let disk = linux().file("/home/me/a/public").file("/home/me/b");
         let rules = excepting(disk, &["/home"], &[except]).in_folder("/home/me/a");
         rules.refusal("/home/...").map(|refusal| refusal.about.path.unwrap())
     };

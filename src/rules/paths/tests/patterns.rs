@@ -282,18 +282,3 @@ fn an_exception_need_not_spell_a_working_folder_that_is_denied() {
     rules(linux(), &json!({ "read": { "deny": ["**"], "except": ["src"] } })).refuses(&["/usr/src/a"]);
     rules(linux(), &json!({ "read": { "deny": ["//"], "except": ["src"] } })).refuses(&["src/a"]);
 }
-
-#[test]
-fn an_exception_reads_a_leading_slash_as_the_working_folder_where_the_root_lacks_the_name() {
-    let except = ["/.env.example", "/vault/README.md", "/etc/ca.pem", "//top.pem"];
-    let paths = json!({ "read": { "deny": [".env*", "/vault", "*.pem"], "except": except } });
-    rules(linux().folder("/etc"), &paths)
-        .permits(&[".env.example", "vault/README.md", "/vault/README.md", "/etc/ca.pem"])
-        .refuses(&["s/.env.example", "vault/key", "etc/ca.pem", "top.pem"]);
-    rules(
-        MemoryDisk::windows().folder(r"C:\w").folder(r"C:\etc"),
-        &json!({ "read": { "deny": ["*.pem"], "except": ["/a.pem", "/etc"] } }),
-    )
-    .permits(&["a.pem", r"C:\etc\b.pem"])
-    .refuses(&["etc/b.pem"]);
-}
