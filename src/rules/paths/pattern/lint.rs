@@ -92,10 +92,7 @@ fn several_patterns(text: &str) -> Option<Vec<&str>> {
         let parts: Vec<&str> = text.trim().split(is_separator).map(str::trim).collect();
         let is_list = parts.iter().zip(parts.iter().skip(1)).any(|(first, second)| match separator {
             _ if is_wildcard_rule(first) && is_wildcard_rule(second) => true,
-            ' ' => {
-                (is_whole_pattern(first) && starts_a_pattern(second))
-                    || (first.contains('_') && second.contains('_') && are_names(first, second, true))
-            }
+            ' ' => (is_whole_pattern(first) && starts_a_pattern(second)) || are_names(first, second, true),
             '|' if !text.contains(" | ") => true,
             _ => {
                 let are_paths = first.contains('/') && second.contains('/') && !text.contains(' ');
@@ -109,16 +106,15 @@ fn several_patterns(text: &str) -> Option<Vec<&str>> {
     })
 }
 
-/// The two sides of `id_rsa,id_dsa` or `Makefile,Dockerfile`, but not those of `Smith, John` or `a,b.txt`.
+/// The two sides of `id_rsa, id_dsa` or `Makefile,Dockerfile`, but not those of `Smith, John` or `hello,world.txt`.
 fn are_names(first: &str, second: &str, is_spaced: bool) -> bool {
-    let (first, second) = (first.rsplit('/').next().unwrap_or(first), second.split('/').next().unwrap_or(second));
-    let stem = second.split('.').next().unwrap_or(second);
-    let is_word = |name: &str| {
-        name.len() > 2 && name.chars().all(|one| one.is_ascii_alphanumeric() || matches!(one, '_' | '-' | '*'))
-    };
-    let start_with = |is_letter: fn(char) -> bool| first.starts_with(is_letter) && stem.starts_with(is_letter);
-    let is_plain_list = !is_spaced && stem == second && start_with(|one| one.is_ascii_alphabetic());
-    is_word(first) && is_word(stem) && (is_plain_list || start_with(|one| one.is_ascii_lowercase()))
+    let names = [first.rsplit('/').next().unwrap_or(first), second.split('/').next().unwrap_or(second)];
+    names.into_iter().all(|name| {
+        name.len() > 2
+            && name.starts_with(|one: char| one.is_ascii_alphabetic())
+            && name.chars().all(|one| one.is_ascii_alphanumeric() || matches!(one, '_' | '-' | '*'))
+            && (!is_spaced || name.contains('_'))
+    })
 }
 
 /// Whether nobody would go on with a file's name after `text`.
