@@ -1,4 +1,6 @@
-use super::{commands, files};
+use super::{Shell, check, commands, files};
+use crate::disk::memory::MemoryDisk;
+use crate::shell::testing::plant;
 
 #[test]
 fn a_glob_is_not_seen_if_the_line_may_add_a_match() {
@@ -49,4 +51,59 @@ fn a_search_gets_no_credit_for_ignore_files_that_may_change() {
         ("cd s && git checkout -- ..", "w:.{a.txt,s/a.ts,s/d/k.pem} ?Program"),
         ("git add -f out; git grep x out", "r:out{o.js} ?Program"),
     ]);
+}
+
+/// Each line has, or lacks, a part that is not seen for this cause.
+#[track_caller]
+fn causes(cause: &str, rows: &[(&str, &str)]) {
+    let shell = Shell::on(plant(MemoryDisk::linux()).link("/w/t/u/k", "../../s").link("/w/m", "n/x"));
+    check(|line| if shell.files(line).contains(cause) { "unseen" } else { "seen" }.into(), rows);
+}
+
+#[test]
+fn a_match_may_come_from_a_copy_a_later_round_or_a_new_folder() {
+    causes(
+        "?ChangedGlob",
+        &[
+            ("cp -r out/. s; cat s/*.js", "unseen"),
+            ("rm a.txt; touch a.txt; cat a*", "unseen"),
+            ("touch s/c.md; cat */c.md", "unseen"),
+            ("touch s/c.md; ls -d s*", "seen"),
+            ("for x in *.md $(touch c.md); do :; done", "unseen"),
+            ("touch c.md; a *.md", "unseen"),
+            ("make; wc -l *.md", "unseen"),
+            ("make; for x in *.md; do :; done", "unseen"),
+            ("make; stat *.md", "unseen"),
+            ("make; cat --odd *.md", "unseen"),
+            ("touch s/d/c; find s | xargs cat", "unseen"),
+        ],
+    );
+}
+
+#[test]
+fn a_link_may_arrive_inside_a_folder_or_by_way_of_another() {
+    causes(
+        "?ChangedLink",
+        &[
+            ("mv t n; cat n/u/k/a.ts", "unseen"),
+            ("ln -s s n; mv n o; cat o/a.ts", "unseen"),
+            ("ln -s s n; cat m", "unseen"),
+            ("ln -s s n; ls n/d", "unseen"),
+            ("ln -s ../s out/n; grep -R x out", "unseen"),
+            ("cat n/a.ts & ln -s s n", "unseen"),
+            ("while :; do cat n/a.ts; ln -s s n; done", "unseen"),
+        ],
+    );
+}
+
+#[test]
+fn an_ignore_file_may_change_under_another_name() {
+    let shell = Shell::on(plant(MemoryDisk::linux()).link("/w/s/i", "../.gitignore"));
+    let lines = [
+        "echo > .git/info/exclude; rg x",
+        "echo > ~/.config/git/config; rg x",
+        "echo > s/i; rg x",
+        "find . -name '.g*' -delete; rg x",
+    ];
+    check(|line| shell.files(line).contains("out/o.js").to_string(), &lines.map(|line| (line, "true")));
 }

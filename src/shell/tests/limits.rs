@@ -73,3 +73,43 @@ fn a_copy_names_each_new_path_or_says_that_it_cannot() {
     };
     assert_eq!((copy(3_000), copy(20_001).1), ((true, None), Some(0)));
 }
+
+#[test]
+fn the_parser_and_the_walk_each_count_their_own_levels() {
+    let nested = format!("{}a{}", "( ".repeat(5), " )".repeat(5));
+    assert_eq!(crate::shell::syntax::parse(&nested, 60).err().map(|error| error.fault), Some(Fault::TooDeep));
+    assert_eq!((fault(&("env ".repeat(64) + "a")), fault(&("env ".repeat(65) + "a"))), (None, Some(Fault::TooDeep)));
+    assert_eq!(fault(&"(a); ".repeat(70)), None);
+}
+
+#[test]
+fn a_line_may_set_256_variables() {
+    let line = |count| (0..count).map(|at| format!("x{at}=1 ")).collect::<Vec<_>>().concat();
+    assert_eq!((fault(&line(256)), fault(&line(257))), (None, Some(Fault::TooMuchWork)));
+}
+
+#[test]
+fn a_value_cannot_double_for_long() {
+    assert_eq!(fault(&format!("x=a; {}", "x=$x$x; ".repeat(24))), Some(Fault::TooMuchWork));
+}
+
+#[test]
+fn a_word_past_a_limit_is_not_known() {
+    let shell = Shell::bash();
+    let lines = [
+        format!("a {}", "{b,c}".repeat(11)),
+        format!("a {}b,c{}", "{".repeat(66), "}".repeat(66)),
+        format!("a {}{}", "{b,c}".repeat(10), "''".repeat(40)),
+        format!("a {{b,c}}{}", "d".repeat(4096)),
+        format!("a {{{}1..2}}", "0".repeat(40)),
+        format!("a {}", "*b".repeat(9)),
+        format!("a *{}", "b".repeat(1024)),
+        format!("x={}; a ${{x#b}}", "b".repeat(513)),
+        "x=bbb; a ${x#*b*b*b}".into(),
+        "set -- {1..1000} {1..25}; a $1".into(),
+        format!("set -- {}; a $1", "b".repeat(65 << 10)),
+    ];
+    for (row, line) in lines.iter().enumerate() {
+        assert_eq!(shell.line(line).commands.last().unwrap().words[1].known(), None, "row {row}");
+    }
+}

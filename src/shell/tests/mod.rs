@@ -2,11 +2,15 @@ mod changes;
 mod commands;
 mod expansion;
 mod git;
+mod grammar;
+mod hidden;
 mod limits;
 mod narrowing;
 mod programs;
 mod searches;
 mod syntax;
+mod variables;
+mod words;
 
 use super::testing::{Shell, check};
 
