@@ -122,3 +122,9 @@ fn omp_may_put_another_path_in_place_of_a_word() {
         ],
     );
 }
+
+#[test]
+fn a_format_that_is_not_known_may_name_a_variable() {
+    all_hide_a_command(&Shell::bash(), &["printf \"$(a)\" b", "printf $(a)", "printf \"$(a)]\" b"]);
+    files(&[(r#"printf "$X"; printf "$X%s" a; printf "a$X" b; printf -- "$X" a; printf %s "$X" -v; wait $X"#, "")]);
+}

@@ -25,6 +25,8 @@ fn a_builtin_may_replace_a_value() {
             "x=a; read -pb x",
             "x=a; printf -vx b",
             "x=a; wait -n -p x",
+            "x=a; wait -np x",
+            "x=a; printf -v y -v x b",
             "x=a; unset x",
             "x=a; export x+=b",
             "x=a; f() { local x; cat $x; }; f",

@@ -52,20 +52,8 @@ impl Walker<'_> {
                     self.arithmetic_text(word.known().unwrap_or("$"), word.span, &mut state)?;
                 }
             }
-            "printf" | "wait" => {
-                let option = if name == "wait" { "-p" } else { "-v" };
-                match arguments
-                    .iter()
-                    .take(if name == "wait" { 3 } else { 1 })
-                    .position(|it| it.prefix().starts_with(option))
-                {
-                    Some(at) if arguments.get(at).is_some_and(|it| it.is(option)) => {
-                        self.set_unknown(call, arguments.get(at + 1), &mut state)?;
-                    }
-                    Some(at) => self.set_unknown(call, arguments.get(at).map(|it| it.after(2)).as_ref(), &mut state)?,
-                    None => {}
-                }
-            }
+            "printf" => self.set_by_option(call, 'v', &mut state)?,
+            "wait" => self.set_by_option(call, 'p', &mut state)?,
             _ if declares(name) => self.declare(name, call, &mut state)?,
             _ => {
                 match name {
@@ -145,6 +133,27 @@ impl Walker<'_> {
             Some(Some(name)) => self.assign(state, name, Value::Unknown, false, call.span)?,
             Some(None) => self.add_hidden_command(call.span),
             None => {}
+        }
+        Ok(())
+    }
+
+    /// Follows `printf -v NAME` and `wait -p NAME`, before whose letter `-f` and `-n` may stand.
+    fn set_by_option(&mut self, call: Call, letter: char, state: &mut State) -> Walked<()> {
+        let mut words = call.words.iter().skip(1);
+        while let Some(word) = words.next() {
+            let letters = word.prefix().strip_prefix('-').unwrap_or_default();
+            if let Some(rest) = letters.trim_start_matches(['f', 'n']).strip_prefix(letter) {
+                let attached = word.after(word.prefix().len() - rest.len());
+                self.set_unknown(call, if attached.is("") { words.next() } else { Some(&attached) }, state)?;
+            } else if letter == 'v' {
+                // A format that is not known may be `-vNAME`, if another word follows to be the format.
+                let may_end_name = word.suffix().ends_with(']') || is_name(&format!("_{}", word.suffix()));
+                if word.known().is_none() && word.may_be_option() && may_end_name && (word.is_many() || words.len() > 0)
+                {
+                    self.add_hidden_command(word.span);
+                }
+                break;
+            }
         }
         Ok(())
     }
