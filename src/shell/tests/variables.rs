@@ -81,6 +81,9 @@ fn the_arguments_are_followed() {
     files(&[
         ("set -- a b; shift; cat $1", "r:b"),
         ("set a b; cat $1", "r:a"),
+        ("set -- a; set -; set +; cat ./$1", "r:./a"),
+        ("set -- a; set --; cat b$1", "r:b"),
+        ("set -- a; set -Z b; cat $1", "?Word"),
         ("set -- a; set -e b; cat $1", "r:b"),
         ("set -o pipefail a; cat $1", "r:a"),
         ("set -- a; f() { :; }; f b; cat $1", "r:a"),

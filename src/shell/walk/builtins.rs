@@ -107,7 +107,12 @@ impl Walker<'_> {
             let letters = word.known().and_then(|text| text.strip_prefix(['-', '+']));
             let Some(letters) = letters.filter(|letters| !matches!(*letters, "" | "-")) else {
                 state.has_odd_options |= word.may_be_option() && word.known().is_none();
-                return state.set("@", Value::list(if letters.is_some() { after } else { rest }), false);
+                // Unlike `--`, a last `-` keeps the arguments. So does an option that bash refuses.
+                if letters == Some("") && after.is_empty() {
+                    return;
+                }
+                let arguments = Value::list(if letters.is_some() { after } else { rest });
+                return state.set("@", if state.has_odd_options { Value::Unknown } else { arguments }, false);
             };
             rest = after;
             for letter in letters.chars() {
