@@ -103,6 +103,7 @@ fn an_ignore_file_may_change_under_another_name() {
         "echo > .git/info/exclude; rg x",
         "echo > ~/.config/git/config; rg x",
         "echo > s/i; rg x",
+        "rg x > .gitignore",
         "find . -name '.g*' -delete; rg x",
     ];
     check(|line| shell.files(line).contains("out/o.js").to_string(), &lines.map(|line| (line, "true")));

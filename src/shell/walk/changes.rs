@@ -94,7 +94,9 @@ impl Walker<'_> {
                 self.line.commands.iter().position(|it| it.span.start <= span.start && span.end <= it.span.end);
             self.note_unseen(command.unwrap_or(0), span, Cause::Device);
         }
-        if self.line.commands.len() < 2 || !(self.changes.has_unknown_program() || self.has_written_since(0)) {
+        // A command's redirections are opened before it runs, so that `rg x > .gitignore` has two parts.
+        let is_one_part = self.line.commands.len() < 2 && !self.line.targets.iter().any(|it| it.is_redirection);
+        if is_one_part || !(self.changes.has_unknown_program() || self.has_written_since(0)) {
             return;
         }
         for (commands, end) in std::mem::take(&mut self.changes.pending_overlaps) {
