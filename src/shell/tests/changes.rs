@@ -91,6 +91,7 @@ fn a_link_may_arrive_inside_a_folder_or_by_way_of_another() {
             ("ln -s s n; ls n/d", "unseen"),
             ("ln -s ../s out/n; grep -R x out", "unseen"),
             ("cat n/a.ts & ln -s s n", "unseen"),
+            ("{ mkdir l; touch l/x; } & rm l", "unseen"),
             ("while :; do cat n/a.ts; ln -s s n; done", "unseen"),
         ],
     );

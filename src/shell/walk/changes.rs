@@ -199,7 +199,8 @@ impl Walker<'_> {
             }
         }
         // What takes the place of a link that is removed leads elsewhere.
-        for it in self.line.targets.iter().filter(|it| it.target.access == Access::Delete && it.command < last) {
+        let may_matter = |command| command < last || !self.changes.overlaps.is_empty();
+        for it in self.line.targets.iter().filter(|it| it.target.access == Access::Delete && may_matter(it.command)) {
             if let Some(link) = resolve_text(disk, &it.target.path).ok().and_then(|found| found.final_link) {
                 places.entry(link).or_default().push(it.command);
             }
