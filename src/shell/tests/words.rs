@@ -23,6 +23,7 @@ fn a_tilde_counts_only_where_it_starts_a_path() {
         ("x=\"b\":~/c; a \"$x\"", "a ?"),
         ("x=\"b\"~/c; a $x \"b\"~/c", "a b~/c b~/c"),
         ("x=~\"b\"; a \"$x\" ~\"b\"", "a ? ?b"),
+        ("a x=\"b\":~/c \"b\":~/c", "a x=b? b:~/c"),
         ("a x=b:~/c x=~/b:~/c", "a x=? x=?"),
         ("sh -c 'a ~/b ~+'", "sh -c <a ~/b ~+>; a /h/b /w; a /h/b ~+"),
         (

@@ -225,6 +225,7 @@ impl Walker<'_> {
                         pieces.get(1).is_none_or(|next| matches!(next, Piece::Bare(it) if it.starts_with('/')));
                     self.push_start(&mut field, text, ends_name, state);
                 }
+                Piece::Bare(text) if text.contains(":~") && field.text.contains('=') => field.push_unknown(),
                 Piece::Bare(text) => field.push_bare(text),
                 Piece::Quoted(text) => field.push_quoted(text),
                 Piece::Unquoted(text) if !text.contains('\\') && (splits_at_blanks || !splits_at(state, text)) => {
