@@ -37,7 +37,13 @@ pub fn awk(arguments: &Arguments, usage: &mut Usage) {
 
 fn runs_commands(script: &str) -> bool {
     let has_pipe = |code: &str| code.replace("||", "").contains('|');
-    without_literals(script).map_or(script.contains("system"), |code| code.contains("system") || has_pipe(&code))
+    if let Some(code) = without_literals(script) {
+        return code.contains("system") || has_pipe(&code);
+    }
+    // A `|` may then be part of a pattern, but a pipe follows a `print` or comes before a `getline`.
+    script.contains("system")
+        || script.split_once("print").is_some_and(|(_, after)| has_pipe(after))
+        || script.rsplit_once("getline").is_some_and(|(before, _)| has_pipe(before))
 }
 
 fn is_self_contained(script: &str) -> bool {
