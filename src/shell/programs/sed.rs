@@ -13,24 +13,23 @@ pub fn sed(arguments: &Arguments, usage: &mut Usage) {
     let in_place = arguments.options.iter().rfind(|given| given.option.is("-i"));
     let mut suffix = in_place.and_then(|given| given.value.as_deref());
     let mut operands = arguments.operands.as_slice();
+    let has_script = arguments.has_any(&["-e", "-f"]);
     // BSD's `-i` takes the next word for its suffix. As a script, an empty word does nothing, and `.bak` is an error.
     let next = in_place.filter(|given| given.value.is_none()).and_then(|given| arguments.words.get(given.index + 1));
     if let Some((first, rest)) = operands.split_first()
         && next.is_some_and(|next| std::ptr::eq(next, *first))
-        && (first.is("") || (first.prefix().starts_with('.') && !arguments.has("-e")))
+        && (first.is("") || (first.prefix().starts_with('.') && !has_script))
     {
         (suffix, operands) = (Some(*first), rest);
         // GNU's version takes the script for a file instead.
-        if let Some(script) = rest.first().filter(|it| it.known().is_some() && !arguments.has("-e"))
+        if let Some(script) = rest.first().filter(|it| it.known().is_some() && !has_script)
             && let Ok(path) = usage.context.absolute(usage.folder.as_deref(), script.prefix())
             && script.prefix().split('/').all(|name| name.len() < 256)
             && usage.context.kind(&path) != Ok(None)
         {
             usage.file(script, Access::Write);
         }
-    } else if usage.context.platform == Platform::MacOs
-        && next.is_some_and(|next| next.may_be_option() || arguments.has("-e"))
-    {
+    } else if usage.context.platform == Platform::MacOs && next.is_some_and(|next| next.may_be_option() || has_script) {
         suffix = next;
     }
     let mut scripts: Vec<&Word> = arguments.values("-e").collect();
