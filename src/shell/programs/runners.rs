@@ -93,7 +93,11 @@ pub fn with_runners(arguments: &Arguments, usage: &mut Usage) {
     let mut words = arguments.words.iter().enumerate().skip(1).take(8);
     let is_runner = |entry: &&super::Entry| matches!(entry.program.operands, super::program::Operands::Described(_));
     match words.find_map(|(index, word)| Some((index, parent?.subcommand(word.known()?).filter(is_runner)?))) {
-        Some((index, entry)) => usage.describe_as(entry, arguments.words.get(index..).unwrap_or_default()),
+        Some((index, entry)) => {
+            let before = usage.description.inners.len();
+            usage.describe_as(entry, arguments.words.get(index..).unwrap_or_default());
+            usage.description.inners.iter_mut().skip(before).for_each(|inner| inner.word += index);
+        }
         None => usage.outside_table(),
     }
 }
