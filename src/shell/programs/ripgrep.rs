@@ -101,8 +101,7 @@ fn subtree(arguments: &Arguments, prefix: &str, anchor: Anchor, is_exact: bool) 
     let follows_links = arguments.has("-L");
     let is_opened =
         if follows_links { Filter::Not(Filter::Kind(EntryKind::Folder).into()) } else { Filter::Kind(EntryKind::File) };
-    let skips_hidden =
-        !arguments.has("--hidden") && arguments.options.iter().filter(|given| given.option.is("-u")).count() < 2;
+    let skips_hidden = !arguments.has("--hidden");
     let ignoring = (!arguments.has_any(&["-u", "--no-ignore", "--ignore-file"]))
         .then_some(IgnoreRules { skips_hidden, ..IgnoreRules::RIPGREP });
     let whole =
