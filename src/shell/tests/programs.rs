@@ -1,6 +1,64 @@
-use super::{Shell, check, files};
+mod copies;
+mod effects;
+mod find;
+mod git;
+mod operands;
+mod scripts;
+mod searches;
+mod wrappers;
+
+use super::{Shell, check, commands, files};
 use crate::disk::memory::MemoryDisk;
 use crate::shell::testing::plant;
+
+/// The parts of an answer of `Shell::files`, with one for each entry in braces.
+fn parts(answer: &str) -> Vec<String> {
+    let split = |part: &str| match part.trim_end_matches('}').split_once('{') {
+        Some((root, entries)) => entries.split(',').map(|entry| format!("{root}{{{entry}}}")).collect(),
+        None => vec![part.to_owned()],
+    };
+    answer.split(' ').flat_map(split).collect()
+}
+
+/// As `files`, where the answer may hold more than the row asks for.
+#[track_caller]
+fn at_least_on(shell: &Shell, rows: &[(&str, &str)]) {
+    let lacking = rows.iter().filter_map(|(line, expected)| {
+        let answer = shell.files(line);
+        let found = parts(&answer);
+        parts(expected).iter().any(|it| !found.contains(it)).then(|| format!("{line:?} lacks {expected}: {answer}"))
+    });
+    let lacking: Vec<_> = lacking.collect();
+    assert!(lacking.is_empty(), "\n{}", lacking.join("\n"));
+}
+
+#[track_caller]
+fn at_least(rows: &[(&str, &str)]) {
+    at_least_on(&Shell::bash(), rows);
+}
+
+/// Fails with every line of which `claim` is false.
+#[track_caller]
+fn each(lines: &[&str], claim: impl Fn(&str) -> bool) {
+    let wrong: Vec<_> = lines.iter().filter(|line| !claim(line)).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[track_caller]
+fn may_run_anything(lines: &[&str]) {
+    let shell = Shell::bash();
+    each(lines, |line| {
+        shell.line(line).commands.iter().any(|it| it.words.first().is_some_and(|it| it.program().is_none()))
+    });
+}
+
+/// The targets that take in what lies behind the links beneath them, each as its access and its path.
+fn behind_links(shell: &Shell, line: &str) -> String {
+    let targets = shell.line(line).targets.into_iter().map(|it| it.target);
+    let following = targets.filter(|it| it.subtree.as_ref().is_some_and(|it| it.follows_links));
+    let named = following.map(|it| format!("{}:{}", if it.names_only { "list" } else { it.access.name() }, it.path));
+    named.collect::<Vec<_>>().join(" ")
+}
 
 #[test]
 fn options_are_told_from_files() {
