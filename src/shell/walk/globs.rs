@@ -29,7 +29,6 @@ impl Walker<'_> {
                 for path in &mut paths {
                     path.extend([&literal, slash]);
                 }
-                is_listed = false;
                 continue;
             }
             let (glob, shows_hidden) = (pattern::glob(name)?, name.starts_with('.') || name.starts_with("\\."));
