@@ -1,5 +1,6 @@
 use super::{Shell, check, commands, files};
 use crate::disk::memory::MemoryDisk;
+use crate::shell::Cause;
 use crate::shell::testing::plant;
 
 #[test]
@@ -21,7 +22,10 @@ fn a_glob_is_not_seen_if_the_line_may_add_a_match() {
 
 #[test]
 fn its_command_may_then_get_other_words() {
-    commands(&[("touch push; env git pus?", "touch push; env git pus? pus…; git pus? pus…")]);
+    commands(&[
+        ("touch push; env git pus?", "touch push; env git pus? pus…; git pus? pus…"),
+        ("touch push; : $(git pus?)", "touch push; git pus? pus…; : …"),
+    ]);
 }
 
 #[test]
@@ -67,6 +71,7 @@ fn a_match_may_come_from_a_copy_a_later_round_or_a_new_folder() {
         &[
             ("cp -r out/. s; cat s/*.js", "unseen"),
             ("rm a.txt; touch a.txt; cat a*", "unseen"),
+            ("ln -s s n; touch n/d/c.md; cat s/d/*.md", "unseen"),
             ("touch s/c.md; cat */c.md", "unseen"),
             ("touch s/c.md; ls -d s*", "seen"),
             ("for x in *.md $(touch c.md); do :; done", "unseen"),
@@ -99,13 +104,25 @@ fn a_link_may_arrive_inside_a_folder_or_by_way_of_another() {
 
 #[test]
 fn an_ignore_file_may_change_under_another_name() {
-    let shell = Shell::on(plant(MemoryDisk::linux()).link("/w/s/i", "../.gitignore"));
+    let shell = Shell::on(plant(MemoryDisk::linux()).link("/w/s/i", "../.gitignore").link("/w/.ignore", "a.txt"));
     let lines = [
         "echo > .git/info/exclude; rg x",
         "echo > ~/.config/git/config; rg x",
+        "rm .ignore; rg x",
+        "ln -s . n; rg x",
         "echo > s/i; rg x",
         "rg x > .gitignore",
         "find . -name '.g*' -delete; rg x",
     ];
     check(|line| shell.files(line).contains("out/o.js").to_string(), &lines.map(|line| (line, "true")));
+}
+
+#[test]
+fn what_the_line_moves_may_be_a_link() {
+    let shell = Shell::on(plant(MemoryDisk::linux()).failing("/w/s/d", std::io::ErrorKind::Other));
+    for text in ["ln -s out n; mv n o; cat o/x", "mv s o; cat o/d/x", "ln -s out s/d/n; cat a.txt"] {
+        let line = shell.line(text);
+        let last = line.commands.len() - 1;
+        assert!(line.unseen.iter().any(|it| it.command == last && it.cause == Cause::ChangedLink), "{text}");
+    }
 }

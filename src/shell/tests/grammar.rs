@@ -49,6 +49,7 @@ fn only_an_indented_here_document_loses_its_leading_tabs() {
     commands(&[
         ("bash <<-E\n\ta <<F\n\tF\n\tb\nE", "bash; a; b"),
         ("bash <<E\na 'b\n\tc'\nE", "bash; a <b\n\tc>"),
+        ("x=b; bash <<-E\n\t$x <<F\n\tF\n\tc\nE", "bash; b; c"),
         ("x=b; bash <<-E\n\ta$x\tc\nE", "bash; ab c"),
         ("a \"$(cat <<-E\n\tb\n\tE\n)\"", "cat; a b"),
     ]);
@@ -112,6 +113,7 @@ fn a_form_that_shells_read_differently_is_not_read() {
             "a ${!:-b}",
             "a $(( $'$(b)' ))",
             "a \"${x:-$'$(b)'}\"",
+            r#"a "${x:-$'\x24(b)'}""#,
             "a <<E; f() {\nE\nb; }",
             "a <<E $(b\nc)\nE",
             "a <<-E\n$(b <<F\n\tF\nc\nF\n)\nE",

@@ -85,6 +85,7 @@ fn arithmetic_on_text_may_run_a_command() {
             "y='a[$(b)]'; : $((${x:-y}))",
             "x=1; a && x='b[$(c)]'; ((x))",
             "x='b[$(c)]'; a && x=1; ((x))",
+            "x='a[$(b)]'; f() { local x=1; unset x; ((x)); }; f",
             "for x in $(a); do ((x)); done",
             "for x in {1..1000} {1..30} 'a[$(b)]'; do ((x)); done",
             "[[ $(a) =~ .* ]]; ((BASH_REMATCH))",

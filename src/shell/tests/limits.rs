@@ -105,6 +105,7 @@ fn a_word_past_a_limit_is_not_known() {
         format!("a {}", "*b".repeat(9)),
         format!("a *{}", "b".repeat(1024)),
         format!("x={}; a ${{x#b}}", "b".repeat(513)),
+        "a {1..40}{1..40}".into(),
         "x=bbb; a ${x#*b*b*b}".into(),
         "set -- {1..1000} {1..25}; a $1".into(),
         format!("set -- {}; a $1", "b".repeat(65 << 10)),
@@ -112,4 +113,17 @@ fn a_word_past_a_limit_is_not_known() {
     for (row, line) in lines.iter().enumerate() {
         assert_eq!(shell.line(line).commands.last().unwrap().words[1].known(), None, "row {row}");
     }
+}
+
+#[test]
+fn text_counts_as_work_each_time_that_it_is_read_or_copied() {
+    let calls = format!("f() {{ : #{}\n}}; {}", "a".repeat(10_000), "f;".repeat(1_100));
+    let appends = format!("x={}; {}", "a".repeat(60_000), "x+=a;".repeat(400));
+    assert_eq!((fault(&calls), fault(&appends)), (Some(Fault::TooMuchWork), Some(Fault::TooMuchWork)));
+}
+
+#[test]
+fn a_glob_with_too_many_bytes_of_matches_is_not_known() {
+    let disk = (0..2_500).fold(MemoryDisk::linux(), |disk, at| disk.file(&format!("/w/{at:0200}")));
+    assert_eq!(Shell::on(disk).commands("a *"), "a …");
 }

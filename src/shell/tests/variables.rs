@@ -29,7 +29,6 @@ fn a_builtin_may_replace_a_value() {
             "x=a; printf -v y -v x b",
             "x=a; unset x",
             "x=a; export x+=b",
-            "x=a; f() { local x; cat $x; }; f",
             "x=1; ((x++))",
             "x=1; ((x--))",
             "x=; : ${x:=b}",
@@ -40,6 +39,7 @@ fn a_builtin_may_replace_a_value() {
             "declare -l x; x=A",
             "declare -r x=a; export x=b",
             "a && readonly x; x=b",
+            "if a; then :; else readonly x; fi; x=b",
             "a || readonly x; x=b",
             "x=a; readonly y; x=b",
         ],
@@ -80,6 +80,7 @@ fn a_jump_leaves_with_the_values_of_that_moment() {
 fn the_arguments_are_followed() {
     files(&[
         ("set -- a b; shift; cat $1", "r:b"),
+        ("set -- a; set - b; cat $1", "r:b"),
         ("set a b; cat $1", "r:a"),
         ("set -- a; set -; set +; cat ./$1", "r:./a"),
         ("set -- a; set --; cat b$1", "r:b"),
@@ -95,6 +96,8 @@ fn the_arguments_are_followed() {
     ]);
     commands(&[
         ("set -- 'b c'; a $@", "set -- <b c>; a b c"),
+        ("set -- b; a x\"$@\"", "set -- b; a xb"),
+        ("y='b c'; a ${y[@]}", "a b c"),
         ("set -- $X; a \"$@\"", "set -- …; a …"),
         ("a \"$@\"; b \"${@:2}\"; c \"${x[@]:-1}\"; d \"${x:-$@}\"; e \"${!x@}\"", "a …; b …; c …; d …; …; e …"),
     ]);
@@ -117,6 +120,7 @@ fn a_new_shell_has_only_what_is_exported() {
     files(&[
         ("cat() { :; }; bash -c 'cat a'", "r:a"),
         ("export x=a; env -i bash -c 'cat ./$x'", "?Word"),
+        ("export x=a; export -n x; bash -c 'cat ./$x'", "?Word"),
         ("env x=a bash -c 'cat $x'", "r:a"),
         ("cd s; bash -c 'cd - && cat x'", "?Folder"),
         ("cat() { :; }; unset -f cat; cat a", "r:a ?Command"),
@@ -138,6 +142,7 @@ fn an_exported_variable_stays_exported() {
             ("x=1; export x; a", "x"),
             ("x=1; a && export x; b", "x"),
             ("x=1; a || export x; b", "x"),
+            ("x=1; if a; then :; else export x; fi; b", "x"),
             ("env x=1 a", "x"),
             ("export x=1", "x"),
         ],
@@ -154,7 +159,7 @@ fn a_builtin_that_prints_or_exports_every_variable_is_not_inert() {
 
 #[test]
 fn an_option_may_change_how_words_expand() {
-    all_unknown(&["set -f", "set -o noglob", "set $X", "a && set -f", "a || set -f"], "cat *.txt");
+    all_unknown(&["set -f", "set -o noglob", "set $X", "a && set -f", "if a; then :; else set -f; fi"], "cat *.txt");
     all_unknown(&["set +B"], "cat {a,b}");
 }
 
@@ -165,4 +170,15 @@ fn the_script_of_eval_or_trap_may_follow_two_dashes() {
     let wrappers: Vec<_> = line.commands.iter().map(|it| it.wrapper.map(|it| (it.command, it.is_runner))).collect();
     assert_eq!(wrappers, [None, Some((0, false)), None]);
     files(&[("command eval cat a", "r:a")]);
+}
+
+#[test]
+fn a_value_that_is_not_known_may_be_several_words() {
+    commands(&[
+        ("((x=y)); a $y", "a …"),
+        ("y=\"$X\"; a $y", "a …"),
+        ("x=(a b); declare x=c; a \"${x[@]}\"", "declare x=c; a …"),
+        ("PWD=/x; cd s; a \"${PWD[@]}\"", "cd s; a …"),
+    ]);
+    files(&[("x=a; f() { local x; cat $x; }; f", "?Word"), ("x=(a b) eval 'cat \"${x[@]}\"'", "?Word")]);
 }

@@ -63,8 +63,8 @@ fn a_glob_takes_quoted_wildcards_as_text() {
             ("a ??", "a …"),
         ],
     );
-    let shell = Shell::on(plant(MemoryDisk::linux()).file("/w/[d]/f"));
-    assert_eq!(shell.commands("a '[d]'/* '.'e*"), "a [d]/f .env");
+    let shell = Shell::on(plant(MemoryDisk::linux()).file("/w/[d]/f").file("/w/!d/f"));
+    assert_eq!(shell.commands("a '[d]'/* '!d'/* '.'e*"), "a [d]/f !d/f .env");
 }
 
 fn last_word(line: &str) -> Word {
@@ -130,6 +130,7 @@ fn only_the_plain_form_of_a_substitution_has_a_known_output() {
             ("c=$(git rev-parse HEAD); a \"$c..b:d\"", "name"),
             ("c=$(git rev-parse HEAD); a \"${c}b\"", "name"),
             ("c=$(git rev-parse HEAD); a \"..b$c\"", "path"),
+            ("c=$(git rev-parse HEAD); a \"$c\"..b*", "anything"),
             ("c=$(git rev-parse HEAD); a $c*", "anything"),
             ("c=$(git rev-parse HEAD); IFS=1; a $c", "anything"),
         ],
@@ -142,6 +143,7 @@ fn a_folder_is_not_known_where_cd_has_rules_of_its_own() {
         ("cd -L s && cat x", "r:s/x"),
         ("cd -- s && cat x", "r:s/x"),
         ("cd -L l/.. && cat x", "r:x r:s/x"),
+        (&format!("cd {} && cat x", "a/".repeat(64)), "?Folder"),
         ("cd -e && cat x", "?Folder"),
         ("pushd +1 && cat x", "?Folder"),
         ("pushd -P s && cat x", "?Folder"),
@@ -184,6 +186,43 @@ fn each_folder_that_the_shell_may_be_in_is_followed() {
 
 #[test]
 fn only_a_copy_takes_a_number_for_a_descriptor() {
-    files(&[("echo >1 <2 >-", "w:1 r:2 w:-"), ("exec 3<a.txt 4<&3; echo >/dev/fd/4", "r:a.txt ?Device")]);
-    commands(&[("sh </dev/stdin", "sh; …"), ("sh </proc/self/fd/0", "sh; …"), ("sh <\"$F\"", "sh; …")]);
+    files(&[
+        ("echo >1 <2 >-", "w:1 r:2 w:-"),
+        ("echo 3<a.txt 1<&3 >/dev/stdout", "r:a.txt ?Device"),
+        ("exec 3<a.txt 4<&3; echo >/dev/fd/4", "r:a.txt ?Device"),
+    ]);
+}
+
+#[test]
+fn a_shell_runs_what_its_input_holds() {
+    commands(&[
+        ("env sh <<< a", "env sh; sh; a"),
+        ("sh </dev/stdin", "sh; …"),
+        ("sh </proc/self/fd/0", "sh; …"),
+        ("sh <\"$F\"", "sh; …"),
+    ]);
+}
+
+#[test]
+fn cd_may_fail_at_a_folder_that_cannot_be_entered() {
+    let shell = Shell::on(plant(MemoryDisk::linux()).failing("/w/s", std::io::ErrorKind::PermissionDenied));
+    assert_eq!(shell.files("cd s; cat y"), "r:s/y r:y");
+}
+
+#[test]
+fn xargs_follows_only_the_one_listing_that_feeds_it() {
+    let shell = Shell::bash();
+    for line in ["find s; set | xargs cat", "cd n; find . | xargs cat"] {
+        assert!(!shell.line(line).unseen.is_empty(), "{line}");
+    }
+}
+
+#[test]
+fn a_command_keeps_what_rules_ask_about_its_files() {
+    let shell = Shell::bash();
+    assert_eq!(shell.line("cd s; rm x").commands[1].folder, Some(shell.disk.at("/w/s")));
+    assert!(shell.line("git diff --output=f").commands[0].writes[0].is("f"));
+    assert!(shell.line("echo a.*").targets[0].is_match);
+    assert_eq!(shell.line("./x s").mentions.last().unwrap().path, "/w/s");
+    assert!(last_word("find s -execdir a {} +").is_many());
 }
