@@ -1,5 +1,6 @@
 mod changes;
 mod commands;
+mod doubts;
 mod expansion;
 mod git;
 mod grammar;

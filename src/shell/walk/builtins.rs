@@ -251,7 +251,7 @@ impl Walker<'_> {
             }
             self.assign(state, name, value, exports, call.span)?;
         }
-        state.has_odd_variables |= builtin == "readonly" || has("rlu");
+        state.has_odd_variables |= builtin == "readonly" || has("rlun");
         Ok(())
     }
 }
