@@ -72,3 +72,8 @@ fn execdir_gives_paths_from_the_entrys_own_folder() {
 fn nothing_can_be_pruned_above_the_least_depth() {
     assert!(!Shell::bash().line("find s -mindepth 2").targets[0].is_narrowable());
 }
+
+#[test]
+fn a_path_beneath_several_slashes_may_be_spelt_in_any_way() {
+    at_least(&[("find s// -path s///a.ts -delete", "d:s//{a.ts}")]);
+}

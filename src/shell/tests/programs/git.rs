@@ -41,6 +41,7 @@ fn a_commit_may_hold_a_file_that_is_not_tracked_now() {
             "git cat-file blob 1a2b",
             "git stash list -p",
             "git reflog -p",
+            "git stash show -w",
         ],
         |line| shell.files(line).contains("r:.{.env,"),
     );
@@ -106,4 +107,16 @@ fn what_takes_no_notice_of_an_exclusion_cannot_be_narrowed() {
     each(&["git status -v", "git stash list -p", "git reflog -p", "c='1a2b 3c4d'; git show $c --"], |line| {
         !shell.line(line).targets[0].is_narrowable()
     });
+}
+
+#[test]
+fn too_many_exclusions_for_so_many_pathspecs_leave_nothing_out() {
+    at_least(&[(&format!("git diff -- {}", "s ':!s/d' ".repeat(257)), "r:s{d/k.pem}")]);
+}
+
+#[test]
+fn a_folder_whose_path_is_too_long_is_not_known() {
+    let name = "n".repeat(200);
+    let shell = Shell::on(plant(MemoryDisk::linux()).folder(&format!("/w{}", format!("/{name}").repeat(21))));
+    at_least_on(&shell, &[(&format!("git {}blame a", format!("-C {name} ").repeat(21)), "?Folder")]);
 }

@@ -99,3 +99,14 @@ fn a_command_whose_operands_are_files_knows_its_folder() {
         shell.line(line).commands.pop().unwrap().folder == Some(shell.disk.at("/w/s"))
     });
 }
+
+#[test]
+fn on_a_mac_the_value_of_an_option_may_be_an_option() {
+    at_least_on(&Shell::on(plant(MemoryDisk::mac())), &[("ls -w -R s", "n:s{d/k.pem}")]);
+}
+
+#[test]
+fn only_on_windows_does_a_backslash_part_the_names_of_a_folder() {
+    let shell = Shell::on(plant(MemoryDisk::linux()).folder("/w/a\\b"));
+    at_least_on(&shell, &[("cd -P 'a\\b' && cat \"$PWD/c\"", "r:a\\b/c")]);
+}

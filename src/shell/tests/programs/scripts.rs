@@ -9,6 +9,7 @@ fn no_literal_or_comment_hides_what_an_awk_script_does() {
             "{print a &&\nb > c}",
             "{print (a\n) > c}",
             "{print a \\\n> c}",
+            "{print a \\\r\n> c}",
             "{sys\\\ntem(a)}",
             "{print a, # ;\nb > c}",
             "# a\n{system(b)}",
@@ -78,7 +79,10 @@ fn the_word_after_seds_i_is_a_suffix_only_where_it_can_be_no_file() {
         ("sed '' -i f", "r:f w:f"),
         ("sed -i '' a.txt f", "w:a.txt r:f w:f"),
     ]);
-    at_least_on(&Shell::on(plant(MemoryDisk::mac())), &[("sed -e p -i .bak f", "w:f w:f.bak")]);
+    at_least_on(
+        &Shell::on(plant(MemoryDisk::mac())),
+        &[("sed -e p -i .bak f", "w:f w:f.bak"), ("sed -i -n p f", "w:f-n")],
+    );
 }
 
 #[test]

@@ -66,3 +66,8 @@ fn xargs_may_get_other_words_than_the_names_of_a_listing() {
         assert!(failing.line(line).unseen.iter().any(|it| it.cause == crate::shell::Cause::Word), "{line}");
     }
 }
+
+#[test]
+fn a_command_that_fd_runs_does_not_read_its_pipe() {
+    at_least(&[("echo | fd -x rg -e", "r:.{a.txt}")]);
+}

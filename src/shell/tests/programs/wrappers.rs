@@ -14,7 +14,7 @@ fn the_command_is_found_after_the_wrappers_own_words() {
             "python -ma b",
             "env - a b",
             "bash -c -- 'a b'",
-            "bash -c - 'a b'",
+            "bash -c - '-x; a b'",
             "bash --norc -c 'a b'",
             "bash --rcfile f -c 'a b'",
             "source -- a b",
