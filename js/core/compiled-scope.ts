@@ -80,6 +80,8 @@ export class ScopeReader {
   readonly #bySnapshot = new Map<string, CompiledScope>();
   /** A scope that cannot change need not be read again. */
   readonly #frozen = new WeakMap<object, CompiledScope>();
+  /** Calls in a row mostly have one scope, and comparing a snapshot is quicker than hashing it. */
+  #latest: CompiledScope | undefined;
   #units = 0;
 
   constructor(readonly context: ScopeContext) {}
@@ -90,11 +92,12 @@ export class ScopeReader {
 
   #readAnew(scope: unknown): CompiledScope {
     const snapshot = takeSnapshot(scope);
-    const known = this.#bySnapshot.get(snapshot);
+    const known = snapshot === this.#latest?.snapshot ? this.#latest : this.#bySnapshot.get(snapshot);
     // Looking for getters takes time, which is worth it only for a scope that has come before.
     if (known !== undefined && typeof scope === "object" && scope !== null && isDeeplyFrozen(scope))
       this.#frozen.set(scope, known);
-    return known ?? this.#add(snapshot);
+    this.#latest = known ?? this.#add(snapshot);
+    return this.#latest;
   }
 
   #add(snapshot: string): CompiledScope {
