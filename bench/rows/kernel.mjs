@@ -57,9 +57,12 @@ async function exchange(scope, source) {
   const worker = new Worker(source, { eval: true, workerData: frames });
   await once(worker, "online");
   let answer;
-  worker.on("message", ({ type, callId, value }) =>
-    type === "tool-call" ? worker.postMessage({ ...frames["tool-reply"], callId }) : answer(value),
-  );
+  const reply = frames["tool-reply"];
+  worker.on("message", (frame) => {
+    if (frame.type !== "tool-call") return answer(frame.value);
+    reply.callId = frame.callId;
+    worker.postMessage(reply);
+  });
   const invoke = () =>
     new Promise((resolve) => {
       answer = resolve;
