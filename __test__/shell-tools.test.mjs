@@ -46,6 +46,14 @@ test("a long line is judged off the event loop, so its call can end meanwhile", 
     assert.equal(await pending, "kernel_tool_stale");
   }));
 
+test("a refusal that is ready before its call ends, but arrives after, is stale", () =>
+  withCall(NO_PUSH, { host: "pi" }, async (call) => {
+    const pending = reasonOf(call, "bash", { command: `${"true; ".repeat(500)}git push` });
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);
+    call.close();
+    assert.equal(await pending, "kernel_tool_stale");
+  }));
+
 test("under a command rule, commands that cannot be read are refused, whatever excuses the tool", async () => {
   const scope = { ...NO_PUSH, paths: { unchecked: [{ glob: "*" }] } };
   assert.equal(await reason(scope, { host: "pi" }, "powershell", { command: "ls" }), "unknown");

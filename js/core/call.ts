@@ -156,7 +156,9 @@ export class StoredCall implements Call {
    * Call it once for each verdict, a refusal too, and start the tool in the same turn.
    */
   commit(tool: string, use: ToolUse, evaluated: Ruling): Ruling {
-    const ruling = evaluated.permitted ? this.#spend(use, evaluated) : evaluated;
+    // A verdict from another thread may have been ready just before the call ended, and is stale all the same.
+    const current = this.#isClosed() ? STALE : evaluated;
+    const ruling = current.permitted ? this.#spend(use, current) : current;
     const { onDecision } = this.#config;
     if (onDecision !== undefined) {
       const record = { ...decisionOf(tool, ruling), tool, callId: this.#callId };
@@ -220,7 +222,7 @@ export class StoredCall implements Call {
   }
 
   #spend(use: ToolUse, permit: Ruling): Ruling {
-    if (addon === undefined || this.#judgesByName(use)) return this.#isClosed() ? STALE : permit;
+    if (addon === undefined || this.#judgesByName(use)) return permit;
     const { runners } = use;
     try {
       const refusal = permit.request
