@@ -47,7 +47,7 @@ function translate(source: string): Translated {
 }
 
 function linesOf({ notes, wider }: Omit<Translation, "text">): string[] {
-  const section = (heading: string, lines: string[]): string[] =>
+  const section = (heading: string, lines: readonly string[]): string[] =>
     lines.length === 0 ? [] : ["", paint("yellow", heading), ...lines.map((line) => `  ${line}`)];
   const inexact = notes.flatMap(({ list, rule, outcome }) => [
     `${paint("dim", list)} ${oneLine(rule)}`,
@@ -55,6 +55,6 @@ function linesOf({ notes, wider }: Omit<Translation, "text">): string[] {
   ]);
   return [
     ...section("These could not be carried over exactly:", inexact),
-    ...section("In these ways the policy permits more than Claude Code:", [...wider]),
+    ...section("In these ways the policy permits more than Claude Code:", wider),
   ];
 }

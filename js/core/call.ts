@@ -67,10 +67,7 @@ export class StoredCall implements Call {
 
   /** Equal for two calls whose scopes, with all above them, read the same. */
   get rulesKey(): string {
-    const own = this.#scope?.snapshot ?? "";
-    return this.#parent === undefined
-      ? own
-      : this.#chain().reduce((key, call) => key + (call.#scope?.snapshot ?? ""), "");
+    return this.#chain().reduce((key, call) => key + (call.#scope?.snapshot ?? ""), "");
   }
 
   check(tool: string): NameAnswer {
